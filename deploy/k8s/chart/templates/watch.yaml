@@ -7,7 +7,7 @@
             - watch-jobs
             - --master-job={{ $name }}-master
             - --other-jobs={{ $name }}-ps,{{ $name }}-worker
-            - --grace={{ int .Values.watch.graceSeconds }}
+            - --grace-secs={{ int .Values.watch.graceSeconds }}
             {{- with .Values.watch.apiServer }}
             - {{ include "tandem.text" (print "--api-server=" .) }}
             {{- end }}

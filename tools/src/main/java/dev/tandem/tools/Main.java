@@ -8,6 +8,7 @@ import dev.tandem.tools.bench.JoinBenchCommand;
 import dev.tandem.tools.bench.MasterBenchCommand;
 import dev.tandem.tools.bench.NnBenchCommand;
 import dev.tandem.tools.bench.TreeBenchCommand;
+import dev.tandem.tools.cli.CompletionCommand;
 import dev.tandem.tools.cli.Dispatcher;
 import dev.tandem.tools.cli.Subcommand;
 import dev.tandem.tools.cluster.PsCommand;
@@ -25,7 +26,8 @@ import java.util.List;
 
 /** The entry point of the {@code tandem} command. */
 public final class Main {
-  private static final List<Subcommand> SUBCOMMANDS =
+  /** In the order of {@code tandem --help}. */
+  public static final List<Subcommand> SUBCOMMANDS =
       List.of(
           new Subcommand("demo", "Run two parties on made-up data.", DemoCommand::new),
           new Subcommand(
@@ -60,9 +62,11 @@ public final class Main {
           new Subcommand(
               "watch-jobs", "End a party's Kubernetes Jobs together.", WatchJobsCommand::new),
           new Subcommand(
-              "warm-up",
-              "Cache classes, so that later commands start faster.",
-              WarmUpCommand::new));
+              "warm-up", "Cache classes, so that later commands start faster.", WarmUpCommand::new),
+          new Subcommand(
+              "completion",
+              "Print a script for completion in bash or zsh.",
+              () -> new CompletionCommand(Main.SUBCOMMANDS)));
 
   private Main() {}
 

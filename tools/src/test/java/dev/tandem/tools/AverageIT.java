@@ -168,7 +168,7 @@ class AverageIT {
           learning-rate: 0.01
           local-epochs: 20
           codec: quantized
-          bits: "4:5"
+          codec-bits: "4:5"
           rounds: 1
           """
               .getBytes(UTF_8));

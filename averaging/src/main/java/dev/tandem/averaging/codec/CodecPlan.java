@@ -24,7 +24,7 @@ public record CodecPlan(List<Coding> cycle) {
   public static CodecPlan quantized(int low, int high) {
     if (new Quantized(low).bits() > new Quantized(high).bits()) {
       throw new IllegalArgumentException(
-          "--bits %d:%d counts down. Write %d:%d.".formatted(low, high, high, low));
+          "--codec-bits %d:%d counts down. Write %d:%d.".formatted(low, high, high, low));
     }
     return new CodecPlan(
         IntStream.rangeClosed(low, high)

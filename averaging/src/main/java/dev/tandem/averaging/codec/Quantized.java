@@ -15,7 +15,7 @@ record Quantized(int bits) implements Codec {
   Quantized {
     if (bits < 1 || bits > MOST_BITS) {
       throw new IllegalArgumentException(
-          "--bits must be from 1 to " + MOST_BITS + ", not " + bits + ".");
+          "--codec-bits must be from 1 to " + MOST_BITS + ", not " + bits + ".");
     }
   }
 

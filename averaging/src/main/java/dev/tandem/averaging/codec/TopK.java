@@ -16,10 +16,10 @@ record TopK(double fraction, float clip) implements Codec {
   TopK {
     if (!(fraction > 0 && fraction <= 1)) {
       throw new IllegalArgumentException(
-          "--top-fraction must be above 0 and at most 1, not " + fraction + ".");
+          "--codec-fraction must be above 0 and at most 1, not " + fraction + ".");
     }
     if (clip < 0 || !Update.isUsable(clip)) {
-      throw new IllegalArgumentException("--clip must be from 0 to 1e9, not " + clip + ".");
+      throw new IllegalArgumentException("--codec-clip must be from 0 to 1e9, not " + clip + ".");
     }
   }
 
@@ -67,7 +67,7 @@ record TopK(double fraction, float clip) implements Codec {
         (index, value) -> {
           BadUpdate.requireUsable(value);
           if (Math.abs(value) > limit()) {
-            throw BadUpdate.misshapen("it has a value beyond --clip");
+            throw BadUpdate.misshapen("it has a value beyond --codec-clip");
           }
         });
     return (sum, weight) -> forEach(bytes, size, (index, value) -> sum[index] += weight * value);

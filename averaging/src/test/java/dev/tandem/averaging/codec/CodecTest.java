@@ -151,7 +151,7 @@ class CodecTest {
     assertThat(IntStream.rangeClosed(1, 5).map(round -> plan.of(round).getBits()))
         .containsExactly(3, 4, 5, 3, 4);
     assertThatThrownBy(() -> CodecPlan.quantized(5, 3)).hasMessageContaining("Write 3:5");
-    assertThatThrownBy(() -> CodecPlan.quantized(0, 3)).hasMessageContaining("--bits");
+    assertThatThrownBy(() -> CodecPlan.quantized(0, 3)).hasMessageContaining("--codec-bits");
   }
 
   private static void refused(Codec codec, byte[] bytes, int size, Miss miss) {

@@ -12,6 +12,7 @@ import dev.tandem.proto.averaging.RoundRecord.Contribution;
 import dev.tandem.tools.report.Block;
 import dev.tandem.tools.report.Block.Figure;
 import dev.tandem.tools.report.Chart;
+import dev.tandem.tools.report.JobLayout;
 import dev.tandem.tools.report.LearningCurve;
 import dev.tandem.tools.report.MetricTable;
 import dev.tandem.tools.report.Numbers;
@@ -209,7 +210,7 @@ final class AveragePage {
                     "Columns",
                     Numbers.count(outcome.terms().getSpec().getSchema().getFeaturesCount())),
                 List.of("Parameters", Numbers.count(outcome.parameters().length)),
-                List.of("Link", tls ? "mutual TLS 1.3" : "no TLS"),
+                JobLayout.link(tls),
                 List.of("--clients-per-round", Numbers.count(rules.clientsPerRound())),
                 List.of("--min-clients", Numbers.count(rules.minClients())),
                 List.of("--async", Boolean.toString(rules.async())))),

@@ -14,6 +14,7 @@ import dev.tandem.tools.cli.CommonFlags;
 import dev.tandem.tools.cli.LinkFlags;
 import dev.tandem.tools.cli.PathClashes;
 import dev.tandem.tools.cli.TableFlags;
+import dev.tandem.tools.cli.ThreadFlags;
 import dev.tandem.tools.cli.UsageException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +24,17 @@ import picocli.CommandLine.Option;
 
 /** {@code tandem average client}. */
 @Command(
-    description = "Train for an averaging server on rows that stay here. The server's job rules.",
-    footer = {
-      "",
-      "Example:",
-      "  tandem average client --peer-addr localhost:50051 --name north --data-path north.csv"
-    })
+    description =
+        "Trains for an averaging server on rows that stay here. The server's job rules, and a"
+            + " --positive-label must agree with it. A client dials, and refuses --local-addr.",
+    footer = "tandem average client --peer-addr localhost:50051 --name north --data-path north.csv")
 public final class ClientCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(ClientCommand.class.getName());
 
   @Option(
       names = Switchboard.NAME,
       paramLabel = "NAME",
-      description = "What the server calls this client. With TLS, its certificate says so.")
+      description = "This client's name at the server. With TLS, its certificate gives it.")
   @Nullable String name;
 
   @Mixin TableFlags table;
@@ -68,12 +67,9 @@ public final class ClientCommand implements Runnable {
   @Override
   public void run() {
     BridgeSettings settings = settings();
-    DataSource source = table.source();
-    if (source == null) {
-      throw new UsageException("The table is missing.\nGive --data-path FILE.");
-    }
+    DataSource source = table.source.table();
     PathClashes paths = new PathClashes();
-    paths.table("--data-path", table.path());
+    paths.table("--data-path", source.path());
     paths.table("--validation-data-path", validationPath);
     paths.output("--export-path", exportPath);
     Storage storage = Storage.standard();
@@ -82,7 +78,9 @@ public final class ClientCommand implements Runnable {
             storage,
             table.fields(null, null),
             source.blocks(storage),
-            validationPath == null ? List.of() : table.source(validationPath).blocks(storage));
+            validationPath == null
+                ? List.of()
+                : table.source.table(validationPath).blocks(storage));
     ClientPlan plan = new ClientPlan(files, modelClass.strip(), jobId, exportPath, threads.count());
     AverageClient.Outcome outcome = new AverageClient(plan, settings, storage).run();
     if (outcome.model() != null) {

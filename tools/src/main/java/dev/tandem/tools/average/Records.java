@@ -33,7 +33,7 @@ public final class Records {
   }
 
   static Map<String, Object> line(RoundRecord round) {
-    Map<String, Object> line = MetricsOutput.line("round", round.getRound(), tables(round));
+    Map<String, Object> line = MetricsOutput.line("rounds", round.getRound(), tables(round));
     Map<String, String> absent = new LinkedHashMap<>();
     round
         .getAbsencesList()

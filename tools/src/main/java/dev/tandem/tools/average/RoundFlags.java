@@ -4,25 +4,31 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.averaging.codec.CodecPlan;
 import dev.tandem.averaging.rounds.RoundRules;
+import dev.tandem.tools.cli.FlagGroup;
+import dev.tandem.tools.cli.LinkFlags;
+import dev.tandem.tools.cli.TypedFlags;
 import dev.tandem.tools.cli.UsageException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say who takes part in a round, and how updates travel. */
+@FlagGroup("Round flags")
 final class RoundFlags {
   private static final Pattern BITS = Pattern.compile("(\\d{1,2})(?::(\\d{1,2}))?");
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Rounds in all (default: 10).")
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Rounds in all, stored ones included (default: 10).")
   int rounds = 10;
 
   @Option(
       names = "--num-clients",
       paramLabel = "N",
-      description = "Clients to wait for at the start (default: --clients-per-round).")
+      description = "Clients to wait for at the start, up to 1,000 (default: --clients-per-round).")
   @Nullable Integer numClients;
 
   @Option(
@@ -40,7 +46,9 @@ final class RoundFlags {
   @Option(
       names = "--round-timeout",
       paramLabel = "SECONDS",
-      description = "How long a round waits for the sampled clients (default: 300).")
+      description =
+          "How long a round, and then its evaluation, waits for the sampled clients (default:"
+              + " 300).")
   double roundTimeout = 300;
 
   @Option(
@@ -56,26 +64,28 @@ final class RoundFlags {
 
   @Option(
       names = "--codec",
-      paramLabel = "NAME",
-      description = "dense (default), quantized or top-k.")
+      paramLabel = "dense|quantized|top-k",
+      description = "How a client encodes its update (default: dense).")
   String codec = "dense";
 
   @Option(
-      names = "--bits",
+      names = "--codec-bits",
       paramLabel = "N|LOW:HIGH",
-      description = "For quantized: bits a value, or a range to cycle through (default: 8).")
+      description =
+          "For quantized: bits a value, from 1 to 16. A range adds a bit each round, then"
+              + " starts again (default: 8).")
   @Nullable String bits;
 
   @Option(
-      names = "--top-fraction",
+      names = "--codec-fraction",
       paramLabel = "SHARE",
       description = "For top-k: the share of values that is sent (default: 0.1).")
   @Nullable Double topFraction;
 
   @Option(
-      names = "--clip",
+      names = "--codec-clip",
       paramLabel = "SIZE",
-      description = "For top-k: the largest magnitude that is sent (default: 0, any).")
+      description = "For top-k: the largest magnitude that is sent; 0 is any (default: 0).")
   @Nullable Double clip;
 
   @Option(
@@ -89,7 +99,7 @@ final class RoundFlags {
   }
 
   RoundRules rules(Duration patience, long seed) {
-    requireWith(async, "--async", "--max-staleness", maxStaleness);
+
     if (numClients() < 1) {
       throw new UsageException("--num-clients and --clients-per-round must be 1 or more.");
     }
@@ -97,7 +107,7 @@ final class RoundFlags {
         rounds,
         perRound(),
         requireNonNullElse(minClients, Math.min(perRound(), numClients()) / 2 + 1),
-        Duration.ofMillis((long) Math.ceil(roundTimeout * 1000)),
+        LinkFlags.duration("--round-timeout", roundTimeout),
         patience,
         seed,
         async,
@@ -105,22 +115,25 @@ final class RoundFlags {
   }
 
   CodecPlan codecs() {
-    String name = codec.toLowerCase(Locale.ROOT).replace('_', '-');
-    CodecPlan plan =
-        switch (name) {
-          case "dense" -> CodecPlan.dense();
-          case "quantized" -> quantized(requireNonNullElse(bits, "8"));
-          case "top-k" ->
-              CodecPlan.topK(
-                  requireNonNullElse(topFraction, 0.1), requireNonNullElse(clip, 0.0).floatValue());
-          default ->
-              throw new UsageException(
-                  "--codec: \"" + codec + "\" is not one of dense, quantized, top-k.");
-        };
-    requireWith(name.equals("quantized"), "--codec quantized", "--bits", bits);
-    requireWith(name.equals("top-k"), "--codec top-k", "--top-fraction", topFraction);
-    requireWith(name.equals("top-k"), "--codec top-k", "--clip", clip);
-    return plan;
+    return switch (codec) {
+      case "quantized" -> quantized(requireNonNullElse(bits, "8"));
+      case "top-k" ->
+          CodecPlan.topK(
+              requireNonNullElse(topFraction, 0.1), requireNonNullElse(clip, 0.0).floatValue());
+      default -> CodecPlan.dense();
+    };
+  }
+
+  void noteUnused(TypedFlags typed) {
+    if (!async) {
+      typed.ignore("The job has no --async", "--max-staleness");
+    }
+    if (!codec.equals("quantized")) {
+      typed.ignore("The job has --codec " + codec, "--codec-bits");
+    }
+    if (!codec.equals("top-k")) {
+      typed.ignore("The job has --codec " + codec, "--codec-fraction", "--codec-clip");
+    }
   }
 
   private int perRound() {
@@ -136,17 +149,10 @@ final class RoundFlags {
     Matcher range = BITS.matcher(text.strip());
     if (!range.matches()) {
       throw new UsageException(
-          "--bits: \"" + text + "\" is not a number like 8 or a range like 4:8.");
+          "--codec-bits: \"" + text + "\" is not a number like 8 or a range like 4:8.");
     }
     return CodecPlan.quantized(
         Integer.parseInt(range.group(1)),
         Integer.parseInt(requireNonNullElse(range.group(2), range.group(1))));
-  }
-
-  private static void requireWith(
-      boolean present, String needed, String flag, @Nullable Object value) {
-    if (value != null && !present) {
-      throw new UsageException(flag + " has no effect here.\nAdd " + needed + ", or leave it out.");
-    }
   }
 }

@@ -2,7 +2,6 @@ package dev.tandem.tools.average;
 
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tandem.averaging.job.Job;
 import dev.tandem.averaging.job.JobFile;
@@ -27,6 +26,7 @@ import dev.tandem.tools.cli.MetricsOutput;
 import dev.tandem.tools.cli.PathClashes;
 import dev.tandem.tools.cli.Presets;
 import dev.tandem.tools.cli.RunProfile;
+import dev.tandem.tools.cli.ThreadFlags;
 import dev.tandem.tools.cli.UsageException;
 import java.util.HashSet;
 import java.util.List;
@@ -42,13 +42,12 @@ import picocli.CommandLine.Option;
 /** {@code tandem average server}. */
 @Command(
     description =
-        "Train one network over clients that hold the same columns about different people.",
+        "Trains one network over clients that hold the same columns about different people."
+            + " They are its peers: it listens, and refuses --peer-addr.",
     footer = {
-      "",
-      "Example:",
-      "  tandem average server --local-addr localhost:50051 --num-clients 2 --export-path model",
-      "  tandem average client --peer-addr localhost:50051 --name north --data-path north.csv",
-      "  tandem average client --peer-addr localhost:50051 --name south --data-path south.csv"
+      "tandem average server --local-addr localhost:50051 --num-clients 2 --export-path" + " model",
+      "tandem average client --peer-addr localhost:50051 --name north --data-path north.csv",
+      "tandem average client --peer-addr localhost:50051 --name south --data-path south.csv"
     })
 public final class ServerCommand implements Runnable, Presets {
   private static final System.Logger LOG = System.getLogger(ServerCommand.class.getName());
@@ -56,7 +55,9 @@ public final class ServerCommand implements Runnable, Presets {
   @Option(
       names = "--job",
       paramLabel = "PATH",
-      description = "A folder or zip whose job.yaml holds model and round flags. Flags win.")
+      description =
+          "A folder or zip whose job.yaml holds round, network and training flags. Every other"
+              + " source of a flag wins over it.")
   @Nullable String jobPath;
 
   @Mixin RoundFlags rounds;
@@ -71,10 +72,13 @@ public final class ServerCommand implements Runnable, Presets {
   @Option(
       names = "--label-field",
       paramLabel = "COLUMN",
-      description = "The label's column in those rows (default: label).")
+      description = "The column to predict in --validation-data-path (default: label).")
   String label = Fields.DEFAULT_LABEL;
 
-  @Option(names = "--export-path", paramLabel = "DIR", description = "Where the SavedModel goes.")
+  @Option(
+      names = "--export-path",
+      paramLabel = "DIR",
+      description = "Write the SavedModel into this folder.")
   @Nullable String exportPath;
 
   @Option(
@@ -83,13 +87,22 @@ public final class ServerCommand implements Runnable, Presets {
       description = "Keep each round's model and record here, and resume from them.")
   @Nullable String checkpointPath;
 
-  @Option(names = "--output-path", paramLabel = "FILE", description = "A line of JSON per round.")
+  @Option(
+      names = "--output-path",
+      paramLabel = "FILE",
+      description = "A file with a line of JSON for each round.")
   @Nullable String outputPath;
 
-  @Option(names = "--metrics-path", paramLabel = "FILE", description = "The last round's metrics.")
+  @Option(
+      names = "--metrics-path",
+      paramLabel = "FILE",
+      description = "Write the final metrics as JSON.")
   @Nullable String metricsPath;
 
-  @Option(names = "--report-path", paramLabel = "FILE", description = "A report, as one HTML page.")
+  @Option(
+      names = "--report-path",
+      paramLabel = "FILE",
+      description = "Write an HTML page on the job.")
   @Nullable String reportPath;
 
   @Mixin ThreadFlags threads;
@@ -120,6 +133,11 @@ public final class ServerCommand implements Runnable, Presets {
 
   @Override
   public void run() {
+    rounds.noteUnused(common.typed());
+    if (validationPath == null) {
+      common.typed().ignore("The server has no --validation-data-path", "--label-field");
+    }
+    common.typed().warn();
     BridgeSettings settings =
         UsageException.checked(link.settings(Role.LEADER, AverageServer.COMMAND)::build);
     if (settings.localAddress().isEmpty() || settings.peerAddress().isPresent()) {
@@ -128,6 +146,7 @@ public final class ServerCommand implements Runnable, Presets {
     }
     ServerPlan plan = UsageException.checked(() -> plan(settings));
     checkPaths();
+
     metrics.serve("average-server");
     Meters.readyWhen(() -> true);
     try (RoundProgress progress = new RoundProgress(plan.rules().rounds())) {
@@ -192,10 +211,9 @@ public final class ServerCommand implements Runnable, Presets {
       LOG.log(INFO, "The model is in " + outcome.model() + ".");
     }
     if (reportPath != null) {
-      String html =
-          new AveragePage(outcome, plan, settings.credentials().isPresent()).page().toHtml();
-      storage.write(reportPath, html.getBytes(UTF_8));
-      LOG.log(INFO, "The report is in " + reportPath + ".");
+      new AveragePage(outcome, plan, settings.credentials().isPresent())
+          .page()
+          .write(storage, reportPath);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.tandem.tools.average;
 
 import dev.tandem.averaging.job.Job;
 import dev.tandem.averaging.job.Scaling;
+import dev.tandem.tools.cli.FlagGroup;
 import dev.tandem.tools.nn.ModelFlags;
 import dev.tandem.trainer.models.Settings;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that make up a job. */
+@FlagGroup("Training flags")
 final class TrainingFlags {
   @Mixin ModelFlags model;
 
@@ -26,10 +28,10 @@ final class TrainingFlags {
 
   @Option(
       names = "--scaling",
-      paramLabel = "HOW",
+      paramLabel = "standard|shared",
       description =
-          "standard (default) divides each column by its own deviation; shared divides all by one,"
-              + " for pixels and the like.")
+          "Divide each centred column by its own deviation, or all by a shared one, as suits"
+              + " pixels (default: standard).")
   Scaling scaling = Scaling.STANDARD;
 
   @Option(
@@ -39,9 +41,10 @@ final class TrainingFlags {
   String positiveLabel = "";
 
   Job job() {
-    Map<String, String> settings = new HashMap<>(model.given());
-    settings.put("--shuffle", Boolean.toString(shuffle));
-    return new Job(
-        new Settings(settings), model.modelClass(), localEpochs, scaling, positiveLabel.strip());
+    Map<String, String> given = new HashMap<>(model.given());
+    given.put("--shuffle", Boolean.toString(shuffle));
+    Settings settings = new Settings(given);
+    ModelFlags.checkTraining(settings);
+    return new Job(settings, model.modelClass(), localEpochs, scaling, positiveLabel.strip());
   }
 }

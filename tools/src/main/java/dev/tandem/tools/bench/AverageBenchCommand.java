@@ -45,19 +45,14 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Divides a table of classes, such as Fashion-MNIST, among ten clients. Compares each codec's"
-            + " accuracy and bytes with dense uploads, and the server's memory with 10 and 100 clients.")
+            + " accuracy and bytes with dense uploads, and the server's memory with 10 and 100 clients.",
+    footer = "tandem bench average --data-path train.csv --validation-data-path test.csv")
 public final class AverageBenchCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(AverageBenchCommand.class.getName());
   private static final int CLIENTS = 10;
   private static final int BATCH = 64;
   private static final int WIDE_LAYER = 512;
   private static final int HEAP_MIB = 128;
-
-  enum Part {
-    ALL,
-    ACCURACY,
-    MEMORY
-  }
 
   @Option(
       names = "--data-path",
@@ -71,7 +66,12 @@ public final class AverageBenchCommand implements Runnable {
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds in each job (default: 20).")
   int rounds = 20;
 
-  @Option(names = "--scaling", paramLabel = "HOW", description = "shared (default) or standard.")
+  @Option(
+      names = "--scaling",
+      paramLabel = "standard|shared",
+      description =
+          "Divide each centred column by its own deviation, or all by a shared one, as suits"
+              + " pixels (default: shared).")
   Scaling scaling = Scaling.SHARED;
 
   @Option(
@@ -80,8 +80,11 @@ public final class AverageBenchCommand implements Runnable {
       description = "Fixes shares and training (default: 0).")
   long seed;
 
-  @Option(names = "--part", paramLabel = "PART", description = "accuracy, memory or all (default).")
-  Part part = Part.ALL;
+  @Option(names = "--skip-codecs", description = "Leave out the comparison of codecs.")
+  boolean skipCodecs;
+
+  @Option(names = "--skip-memory", description = "Leave out the comparison of the server's memory.")
+  boolean skipMemory;
 
   @Mixin CommonFlags common;
 
@@ -119,10 +122,10 @@ public final class AverageBenchCommand implements Runnable {
         test.rows(),
         train.schema().features().size(),
         train.schema().target().classes().size());
-    if (part != Part.MEMORY) {
+    if (!skipCodecs) {
       compareCodecs(train, test, rules);
     }
-    if (part != Part.ACCURACY) {
+    if (!skipMemory) {
       compareMemory(train);
     }
   }

@@ -14,14 +14,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Prints what {@link BridgeBench} measures. */
-@Command(description = "Times the Bridge beside a bare gRPC stream, and trees over a slow network.")
+@Command(
+    description = "Times the Bridge beside a bare gRPC stream, and trees over a slow network.",
+    footer = "tandem bench bridge --seconds 5 --skip-trees")
 public final class BridgeBenchCommand implements Runnable {
   private static final System.Logger log = System.getLogger(BridgeBenchCommand.class.getName());
   private static final int MAX_SECONDS = 3600;
 
   @Option(
       names = "--seconds",
-      paramLabel = "N",
+      paramLabel = "SECONDS",
       description = "How long to time the streams (default: 25).")
   int seconds = 25;
 
@@ -32,9 +34,7 @@ public final class BridgeBenchCommand implements Runnable {
 
   @Override
   public void run() {
-    if (seconds < 1 || seconds > MAX_SECONDS) {
-      throw new UsageException("--seconds is " + seconds + ", not from 1 to " + MAX_SECONDS + ".");
-    }
+    UsageException.requireRange("--seconds", seconds, 1, MAX_SECONDS);
     timeStreams();
     if (!skipTrees) {
       timeTrees();
@@ -49,8 +49,7 @@ public final class BridgeBenchCommand implements Runnable {
     } catch (IOException e) {
       throw ScratchFolder.failure(e);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ExitException(3, "Stopped while measuring.");
+      throw ExitException.stopped("while measuring");
     }
     System.out.printf("%-36s %9s %9s %6s%n", "", "Bridge", "bare gRPC", "ratio");
     print("Steps a second, one float", figures.tinySteps());

@@ -1,18 +1,16 @@
 package dev.tandem.tools.bench;
 
+import dev.tandem.tools.cli.OwnProcess;
 import dev.tandem.tools.cli.RunProfile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Times the child processes that start and end after it has started. */
 record ChildrenClock(long startNanos, double cpuSecondsBefore) {
-  private static final Path STAT = Path.of("/proc/self/stat");
-  private static final int ENDED_CHILDREN_FIELD = 16;
 
   static ChildrenClock start() throws IOException {
-    return new ChildrenClock(System.nanoTime(), Files.exists(STAT) ? endedCpuSeconds() : 0);
+    return new ChildrenClock(
+        System.nanoTime(), OwnProcess.isLinux() ? OwnProcess.endedChildrenSeconds() : 0);
   }
 
   double wallSeconds() {
@@ -21,13 +19,8 @@ record ChildrenClock(long startNanos, double cpuSecondsBefore) {
 
   /** Outside Linux this rests on the children's own reports, which leave out their exit. */
   double cpuSeconds(List<RunProfile> children) throws IOException {
-    return Files.exists(STAT)
-        ? endedCpuSeconds() - cpuSecondsBefore
+    return OwnProcess.isLinux()
+        ? OwnProcess.endedChildrenSeconds() - cpuSecondsBefore
         : children.stream().mapToDouble(RunProfile::cpuSeconds).sum();
-  }
-
-  /** Linux adds a child's whole CPU time to its parent's account when the child has ended. */
-  private static double endedCpuSeconds() throws IOException {
-    return RunProfile.statSeconds(Files.readString(STAT), ENDED_CHILDREN_FIELD);
   }
 }

@@ -1,12 +1,10 @@
 package dev.tandem.tools.bench;
 
-import dev.tandem.tools.process.Child;
 import dev.tandem.tools.process.Children;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
-import java.util.List;
 import javax.crypto.KeyAgreement;
 import org.conscrypt.Conscrypt;
 import org.conscrypt.OpenSSLX25519PrivateKey;
@@ -24,12 +22,7 @@ final class CurveYardstick {
 
   /** Returns the CPU seconds that one multiplication takes on this machine, now. */
   static double measure() {
-    try (Children children = new Children()) {
-      Child child = children.startPlain("yardstick", CurveYardstick.class);
-      children.await();
-      List<String> lines = child.lastLines();
-      return Double.parseDouble(lines.get(lines.size() - 1));
-    }
+    return Children.measure(CurveYardstick.class);
   }
 
   public static void main(String[] args) throws GeneralSecurityException {

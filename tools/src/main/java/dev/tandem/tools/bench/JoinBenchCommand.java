@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,29 +23,25 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Joins two generated tables with a process for each party, and compares their CPU time"
-            + " with four bare X25519 multiplications per row.")
+            + " with four bare X25519 multiplications per row.",
+    footer = "tandem bench join --rows 200000 --heap 256m")
 public final class JoinBenchCommand implements Runnable {
   private static final System.Logger log = System.getLogger(JoinBenchCommand.class.getName());
 
   @Option(
       names = "--rows",
       paramLabel = "N",
-      description = "Ids at each party, of which half are common (default: 1000000).")
+      description = "Rows to generate at each party, of which half are common (default: 1000000).")
   int rows = 1_000_000;
 
-  @Option(names = "--heap", paramLabel = "SIZE", description = "Each party's heap, such as 256m.")
-  @Nullable String heap;
+  @Mixin HeapFlag heap;
 
   @Mixin CommonFlags common;
 
   @Override
   public void run() {
-    if (rows < 2) {
-      throw new UsageException("--rows is " + rows + ", and must be at least 2.");
-    }
-    if (heap != null && !heap.matches("[1-9][0-9]{0,5}[mMgG]")) {
-      throw new UsageException("--heap: \"" + heap + "\" is not a size such as 256m or 4g.");
-    }
+    UsageException.requireRange("--rows", rows, 2, Integer.MAX_VALUE);
+    heap.jvmOptions();
     try (ScratchFolder leader = ScratchFolder.create();
         ScratchFolder follower = ScratchFolder.create();
         ScratchFolder files = ScratchFolder.create()) {
@@ -141,11 +136,9 @@ public final class JoinBenchCommand implements Runnable {
   }
 
   private void start(Children parties, Path files, String role, Path output, String link) {
-    List<String> options = new ArrayList<>();
+    List<String> options = new ArrayList<>(heap.jvmOptions());
     options.add("-D" + RunProfile.PROPERTY + "=" + files.resolve(role + ".profile"));
-    if (heap != null) {
-      options.add("-Xmx" + heap);
-    }
+
     String table = "--data-path=" + files.resolve(role + ".csv");
     parties.startTandem(
         role,

@@ -6,7 +6,6 @@ import dev.tandem.bridge.transport.Address;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.FileType;
 import dev.tandem.data.LabelKind;
-import dev.tandem.data.Names;
 import dev.tandem.data.Schema;
 import dev.tandem.data.Storage;
 import dev.tandem.data.Target;
@@ -22,6 +21,8 @@ import dev.tandem.proto.ClusterWire.Brief;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Report;
 import dev.tandem.proto.StoredNeural.ModelSpec;
+import dev.tandem.tools.cli.OwnProcess;
+import dev.tandem.tools.cli.Progress;
 import dev.tandem.tools.process.ScratchFolder;
 import java.io.IOException;
 import java.util.BitSet;
@@ -50,20 +51,24 @@ final class LeaseBench implements Observer {
       };
 
   private final int blocks;
+  private final Progress progress;
   private final BitSet done = new BitSet();
-  private final long[] cpuAtTenth = new long[11];
+  private final double[] cpuAtTenth = new double[11];
   private int leases;
 
-  private LeaseBench(int blocks) {
+  private LeaseBench(int blocks, Progress progress) {
     this.blocks = blocks;
+    this.progress = progress;
   }
 
   /** {@code blocks} is a multiple of ten. */
   static Cost run(PartyNetwork.Settings settings, Address address, int workers, int blocks)
       throws InterruptedException {
-    LeaseBench bench = new LeaseBench(blocks);
+    Progress progress = Progress.start("block", 0, blocks);
+    LeaseBench bench = new LeaseBench(blocks, progress);
     MasterService.Shape shape = new MasterService.Shape("local", workers, List.of(), "");
-    try (ScratchFolder scratch = ScratchFolder.create();
+    try (progress;
+        ScratchFolder scratch = ScratchFolder.create();
         PartyNetwork masters = new PartyNetwork(settings);
         PartyNetwork others = new PartyNetwork(settings);
         MasterService service =
@@ -75,7 +80,7 @@ final class LeaseBench implements Observer {
       }
       try (SimulatedWorkers crowd =
           new SimulatedWorkers(others, address, service.generation(), workers)) {
-        bench.cpuAtTenth[0] = MasterBenchCommand.cpuNanos();
+        bench.cpuAtTenth[0] = OwnProcess.cpuSeconds();
         crowd.start();
         while (!epoch.isDone()) {
           crowd.checkIn();
@@ -93,9 +98,8 @@ final class LeaseBench implements Observer {
   public void worked(Assignment assignment, Report report) {
     done.set(assignment.getBlock());
     if (++leases % (blocks / 10) == 0) {
-      cpuAtTenth[leases / (blocks / 10)] = MasterBenchCommand.cpuNanos();
-      System.getLogger(LeaseBench.class.getName())
-          .log(System.Logger.Level.INFO, "Leased " + Names.count(leases, "block") + ".");
+      cpuAtTenth[leases / (blocks / 10)] = OwnProcess.cpuSeconds();
+      progress.update(leases, "");
     }
   }
 
@@ -133,6 +137,6 @@ final class LeaseBench implements Observer {
   }
 
   private double micros(int from, int to) {
-    return (cpuAtTenth[to] - cpuAtTenth[from]) / 1e3 / (blocks / 10.0 * (to - from));
+    return (cpuAtTenth[to] - cpuAtTenth[from]) * 1e6 / (blocks / 10.0 * (to - from));
   }
 }

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 /** Shows that a master's and a parameter server's costs do not grow with the job. */
 @Command(
     description =
-        "Times leases with many workers and blocks, and steps on a large embedding table.")
+        "Times leases with many workers and blocks, and steps on a large embedding table.",
+    footer = "tandem bench master --num-workers 100 --blocks 100000 --embedding-rows 1000000")
 public final class MasterBenchCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(MasterBenchCommand.class.getName());
   private static final PartyNetwork.Settings LOOPBACK =
@@ -34,30 +35,29 @@ public final class MasterBenchCommand implements Runnable {
       description = "Simulated workers (default: 1000).")
   int workers = 1_000;
 
-  @Option(names = "--blocks", paramLabel = "N", description = "Blocks (default: 1000000).")
+  @Option(names = "--blocks", paramLabel = "N", description = "Blocks to lease (default: 1000000).")
   int blocks = 1_000_000;
 
-  @Option(names = "--rows", paramLabel = "N", description = "Embedding rows (default: 10000000).")
+  @Option(
+      names = "--embedding-rows",
+      paramLabel = "N",
+      description =
+          "Rows of the embedding table, at about 150 bytes of heap each (default: 10000000).")
   int rows = 10_000_000;
 
   @Mixin CommonFlags common;
 
   @Override
   public void run() {
-    require("--num-workers", workers, 1, 10_000);
-    require("--blocks", blocks, 10_000, 1_000_000_000);
-    require("--rows", rows, FEW_ROWS, 500_000_000);
+    UsageException.requireRange("--num-workers", workers, 1, 10_000);
+    UsageException.requireRange("--blocks", blocks, 10_000, 1_000_000_000);
+    UsageException.requireRange("--embedding-rows", rows, FEW_ROWS, 500_000_000);
     try {
       timeLeases();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ExitException(3, "Stopped while measuring.");
+      throw ExitException.stopped("while measuring");
     }
     timeSteps();
-  }
-
-  static long cpuNanos() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
   private void timeLeases() throws InterruptedException {
@@ -133,13 +133,5 @@ public final class MasterBenchCommand implements Runnable {
 
   private static Address freeAddress() {
     return Address.parse("A free address", Children.freeAddress());
-  }
-
-  private static void require(String flag, int value, int least, int most) {
-    if (value < least || value > most) {
-      throw new UsageException(
-          String.format(
-              Locale.ROOT, "%s must be from %,d to %,d, not %,d.", flag, least, most, value));
-    }
   }
 }

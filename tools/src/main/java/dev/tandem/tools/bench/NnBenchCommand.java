@@ -2,6 +2,7 @@ package dev.tandem.tools.bench;
 
 import dev.tandem.tools.cli.CommonFlags;
 import dev.tandem.tools.cli.StepProfile;
+import dev.tandem.tools.cli.ThreadFlags;
 import dev.tandem.tools.cli.UsageException;
 import dev.tandem.tools.process.Children;
 import dev.tandem.tools.process.ScratchFolder;
@@ -24,22 +25,28 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Trains the default network with a process for each party over TLS, with one process on"
-            + " the pooled table, and as a bare TensorFlow loop, and compares their CPU time a step.")
+            + " the pooled table, and as a bare TensorFlow loop, and compares their CPU time a step.",
+    footer = "tandem bench nn --steps 2000 --memory-steps 0")
 public final class NnBenchCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(NnBenchCommand.class.getName());
   private static final int MEMORY_BATCH = 16;
+  private static final int LEAST_STEPS = 400;
 
   @Option(
-      names = "--leader-data",
-      paramLabel = "FILE",
+      names = "--leader-data-path",
+      paramLabel = "PATH",
       description =
-          "The leader's numbers, with a label of classes (default: 392 generated columns).")
+          "The leader's table: one file of numbers, with a label of classes (default:"
+              + " generated).")
   @Nullable String leaderData;
 
-  @Option(names = "--follower-data", paramLabel = "FILE", description = "The follower's numbers.")
+  @Option(
+      names = "--follower-data-path",
+      paramLabel = "PATH",
+      description = "The follower's table.")
   @Nullable String followerData;
 
-  @Option(names = "--pooled-data", paramLabel = "FILE", description = "Both in one table.")
+  @Option(names = "--pooled-data-path", paramLabel = "PATH", description = "Both in one table.")
   @Nullable String pooledData;
 
   @Option(
@@ -48,8 +55,11 @@ public final class NnBenchCommand implements Runnable {
       description = "Steps of each run, of which the second half is timed (default: 8000).")
   int steps = 8000;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Runs of each, in turn (default: 1).")
-  int rounds = 1;
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description = "Runs of each, in turn, or 0 (default: 1).")
+  int repeats = 1;
 
   @Option(
       names = "--memory-steps",
@@ -57,11 +67,7 @@ public final class NnBenchCommand implements Runnable {
       description = "Steps of 16 rows over which memory is watched, or 0 (default: 50000).")
   int memorySteps = 50_000;
 
-  @Option(
-      names = "--num-parallel",
-      paramLabel = "N",
-      description = "Threads that compute in each process (default: one per core).")
-  int threads = Runtime.getRuntime().availableProcessors();
+  @Mixin ThreadFlags threadFlags;
 
   @Mixin CommonFlags common;
 
@@ -82,10 +88,12 @@ public final class NnBenchCommand implements Runnable {
 
   @Override
   public void run() {
-    if (steps < 400 || rounds < 0 || threads < 1 || (memorySteps != 0 && memorySteps < 400)) {
-      throw new UsageException(
-          "--steps and --memory-steps must be at least 400, --rounds 0, and --num-parallel 1.");
+    UsageException.requireRange("--steps", steps, LEAST_STEPS, Integer.MAX_VALUE);
+    UsageException.requireRange("--repeats", repeats, 0, Integer.MAX_VALUE);
+    if (memorySteps != 0) {
+      UsageException.requireRange("--memory-steps", memorySteps, LEAST_STEPS, Integer.MAX_VALUE);
     }
+    int threads = threadFlags.count();
     try (ScratchFolder scratch = ScratchFolder.create()) {
       Path files = scratch.path();
       Map<String, String> tables = tables(files);
@@ -118,7 +126,7 @@ public final class NnBenchCommand implements Runnable {
 
   private void time(NnContenders contenders) throws IOException {
     List<Round> all = new ArrayList<>();
-    for (int round = 1; round <= rounds; round++) {
+    for (int round = 1; round <= repeats; round++) {
       LOG.log(Level.INFO, "Round " + round + ": the bare loop, local, and two parties.");
       Pace bare = Pace.of(contenders.bare(steps));
       Pace local = Pace.of(contenders.local(steps));
@@ -170,7 +178,7 @@ public final class NnBenchCommand implements Runnable {
       return Map.of("leader", leaderData, "follower", followerData, "local", pooledData);
     } else if (leaderData != null || followerData != null || pooledData != null) {
       throw new UsageException(
-          "A table is missing.\nGive --leader-data, --follower-data and --pooled-data, or none.");
+          "A table is missing.\nGive --leader-data-path, --follower-data-path and --pooled-data-path, or none.");
     }
     Path leader = files.resolve("leader.csv");
     Path follower = files.resolve("follower.csv");

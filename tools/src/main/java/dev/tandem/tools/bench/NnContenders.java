@@ -52,7 +52,8 @@ final class NnContenders implements AutoCloseable {
     survey = reader.survey(blocks, LabelKind.MULTICLASS, rows -> {});
     Encoding encoding = Encoding.of(Blueprint.draft(Model.Party.LOCAL, DEFAULTS, "", survey, ""));
     if (!encoding.categories().isEmpty() || blocks.size() > 1) {
-      throw new UsageException("--pooled-data must be one file of numbers and a label of classes.");
+      throw new UsageException(
+          "--pooled-data-path must be one file of numbers and a label of classes.");
     }
     List<Integer> widths = new ArrayList<>(List.of(encoding.numbers().size()));
     widths.addAll(DEFAULTS.bottomLayers());

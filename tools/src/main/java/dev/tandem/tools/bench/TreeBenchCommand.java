@@ -28,17 +28,21 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Trains encrypted trees with a process for each party, and compares their CPU time with"
-            + " textbook Paillier encryption of one number per row.")
+            + " textbook Paillier encryption of one number per row.",
+    footer = "tandem bench tree --rows 5000 --max-iters 5")
 public final class TreeBenchCommand implements Runnable {
   private static final System.Logger log = System.getLogger(TreeBenchCommand.class.getName());
 
   @Option(
-      names = "--leader-data",
+      names = "--leader-data-path",
       paramLabel = "PATH",
       description = "The leader's table, with a label column (default: generated).")
   @Nullable String leaderData;
 
-  @Option(names = "--follower-data", paramLabel = "PATH", description = "The follower's table.")
+  @Option(
+      names = "--follower-data-path",
+      paramLabel = "PATH",
+      description = "The follower's table.")
   @Nullable String followerData;
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows to generate (default: 24000).")
@@ -59,32 +63,39 @@ public final class TreeBenchCommand implements Runnable {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Seeds the generated data (default: 0).")
+      description = "Fixes the generated tables (default: 0).")
   long seed;
 
-  @Option(names = "--max-iters", paramLabel = "N", description = "Trees (default: 20).")
+  @Option(names = "--max-iters", paramLabel = "N", description = "How many trees (default: 20).")
   int trees = 20;
 
-  @Option(names = "--max-depth", paramLabel = "N", description = "Their depth (default: 5).")
+  @Option(names = "--max-depth", paramLabel = "N", description = "Levels of splits (default: 5).")
   int depth = 5;
 
-  @Option(names = "--max-bins", paramLabel = "N", description = "Bins a column (default: 32).")
+  @Option(
+      names = "--max-bins",
+      paramLabel = "N",
+      description = "Bins for each column of numbers (default: 32).")
   int bins = 32;
 
   @Option(
       names = "--loss-type",
-      paramLabel = "LOSS",
-      description = "For the labels in --leader-data (default: logistic).")
+      paramLabel = "logistic|mse|softmax",
+      description =
+          "What the label is: one of two classes, a number, or one of many classes (default:"
+              + " logistic).")
   Loss loss = Loss.LOGISTIC;
 
-  @Option(names = "--cipher", paramLabel = "ou|paillier", description = "The cipher (default: ou).")
+  @Option(
+      names = "--cipher",
+      paramLabel = "ou|paillier",
+      description = "Encrypt gradients by Okamoto-Uchiyama or by Paillier (default: ou).")
   CipherSpec.Scheme cipher = CipherSpec.Scheme.OU;
 
   @Option(names = "--key-bits", paramLabel = "N", description = "The key's size (default: 2048).")
   int keyBits = 2048;
 
-  @Option(names = "--heap", paramLabel = "SIZE", description = "Each party's heap, such as 512m.")
-  @Nullable String heap;
+  @Mixin HeapFlag heap;
 
   @Mixin CommonFlags common;
 
@@ -101,28 +112,25 @@ public final class TreeBenchCommand implements Runnable {
   private void check() {
     if ((leaderData == null) != (followerData == null)) {
       throw new UsageException(
-          "--leader-data and --follower-data go together.\nGive both, or neither to generate data.");
+          "--leader-data-path and --follower-data-path go together.\nGive both, or neither to generate data.");
     }
-    if (leaderData != null
-        && (rows != null || leaderFeatures != null || followerFeatures != null)) {
-      throw new UsageException(
-          "--rows, --leader-features and --follower-features are for generated data.\n"
-              + "Leave them out, or leave out --leader-data and --follower-data.");
+    if (leaderData != null) {
+      common
+          .typed()
+          .ignore(
+              "The benchmark has its tables",
+              "--rows",
+              "--leader-features",
+              "--follower-features",
+              "--seed");
+      common.typed().warn();
     }
     UsageException.checked(() -> new CipherSpec(cipher, keyBits));
-    requireAtLeast(2, "--rows", rows);
-    requireAtLeast(0, "--leader-features", leaderFeatures);
-    requireAtLeast(1, "--follower-features", followerFeatures);
-    requireAtLeast(1, "--max-iters", trees);
-    if (heap != null && !heap.matches("[1-9][0-9]{0,5}[mMgG]")) {
-      throw new UsageException("--heap: \"" + heap + "\" is not a size such as 512m or 4g.");
-    }
-  }
-
-  private static void requireAtLeast(int least, String flag, @Nullable Integer value) {
-    if (value != null && value < least) {
-      throw new UsageException(flag + " is " + value + ", and must be at least " + least + ".");
-    }
+    UsageException.requireRange("--rows", rows, 2, Integer.MAX_VALUE);
+    UsageException.requireRange("--leader-features", leaderFeatures, 0, Integer.MAX_VALUE);
+    UsageException.requireRange("--follower-features", followerFeatures, 1, Integer.MAX_VALUE);
+    UsageException.requireRange("--max-iters", trees, 1, Integer.MAX_VALUE);
+    heap.jvmOptions();
   }
 
   private void run(Path folder) throws IOException {
@@ -172,11 +180,9 @@ public final class TreeBenchCommand implements Runnable {
   }
 
   private void start(Children parties, Path folder, String role, String table, String link) {
-    List<String> options = new ArrayList<>();
+    List<String> options = new ArrayList<>(heap.jvmOptions());
     options.add("-D" + RunProfile.PROPERTY + "=" + folder.resolve(role + ".profile"));
-    if (heap != null) {
-      options.add("-Xmx" + heap);
-    }
+
     List<String> args =
         List.of(
             "tree",

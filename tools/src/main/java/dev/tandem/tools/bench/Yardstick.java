@@ -1,12 +1,10 @@
 package dev.tandem.tools.bench;
 
-import dev.tandem.tools.process.Child;
 import dev.tandem.tools.process.Children;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.util.List;
 
 /**
  * The baseline for encrypted trees: textbook Paillier-2048 encryption of one number, with {@link
@@ -28,12 +26,7 @@ final class Yardstick {
 
   /** Returns the CPU seconds that one encryption takes on this machine, now. */
   static double measure() {
-    try (Children children = new Children()) {
-      Child child = children.startPlain("yardstick", Yardstick.class);
-      children.await();
-      List<String> lines = child.lastLines();
-      return Double.parseDouble(lines.get(lines.size() - 1));
-    }
+    return Children.measure(Yardstick.class);
   }
 
   public static void main(String[] args) {

@@ -1,9 +1,12 @@
 package dev.tandem.tools.cli;
 
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of every command. They have taken effect by the time the command runs. */
+@FlagGroup("Common flags")
 public final class CommonFlags {
   static final String CONFIG = "--config";
   static final String VERBOSITY = "--verbosity";
@@ -18,7 +21,9 @@ public final class CommonFlags {
   @Option(
       names = VERBOSITY,
       paramLabel = "0|1|2",
-      description = "0: warnings only; 1: progress too (default); 2: details and stack traces.")
+      description =
+          "0 shows warnings and errors, 1 progress too, and 2 details, libraries' logs and"
+              + " stack traces (default: 1).")
   int verbosity = 1;
 
   @Option(
@@ -26,6 +31,12 @@ public final class CommonFlags {
       usageHelp = true,
       description = "Show this help.")
   boolean help;
+
+  TypedFlags typed = new TypedFlags(Set.of(), List.of());
+
+  public TypedFlags typed() {
+    return typed;
+  }
 
   public int verbosity() {
     return verbosity;

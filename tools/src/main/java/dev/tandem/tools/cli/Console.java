@@ -3,7 +3,6 @@ package dev.tandem.tools.cli;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Standard error, shared between log lines and a progress bar that stays below them. */
@@ -42,7 +41,7 @@ final class Console {
     write(
         message
             .lines()
-            .map(line -> harmless(line.strip()))
+            .map(line -> Harmless.text(line.strip()))
             .collect(Collectors.joining(indent, prefix, "\n")));
   }
 
@@ -54,7 +53,7 @@ final class Console {
 
   /** Draws the bar in place of the last one; an empty string removes it. */
   synchronized void showBar(String text) {
-    String line = harmless(text);
+    String line = Harmless.text(text);
     // A line that wraps could not be redrawn.
     bar = line.substring(0, Math.min(line.length(), Math.max(0, columns - 1)));
     stream.print(CLEAR_LINE + bar);
@@ -64,21 +63,5 @@ final class Console {
   private synchronized void write(String lines) {
     stream.print(bar.isEmpty() ? lines : CLEAR_LINE + lines + bar);
     stream.flush();
-  }
-
-  /** Spells out the characters that could steer a terminal or reorder what it shows. */
-  static String harmless(String text) {
-    StringBuilder safe = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isISOControl(c)
-          || (c >= 0x2028 && c <= 0x202e)
-          || (c >= 0x2066 && c <= 0x2069)) {
-        safe.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-      } else {
-        safe.append(c);
-      }
-    }
-    return safe.toString();
   }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import picocli.CommandLine.Model.CommandSpec;
+import java.util.stream.Collectors;
 
 /** Finds the command that the arguments name, gives it its flags, and runs it. */
 public final class Dispatcher {
@@ -56,26 +56,30 @@ public final class Dispatcher {
         return;
       }
     }
-    if (help || args.contains(CommonFlags.HELP)) {
-      printCommands();
-      return;
+    String first = words.isEmpty() ? "" : words.get(0);
+    List<Subcommand> family = subcommands.stream().filter(one -> one.belongsTo(first)).toList();
+    if ((help || asksForHelp(args)) && !family.isEmpty()) {
+      System.out.print(HelpText.ofFamily(first, family));
+    } else if (help && (words.isEmpty() || asksForHelp(words))) {
+      System.out.print(HelpText.ofTandem(subcommands));
+    } else {
+      throw unknownCommand(first, family);
     }
-    throw unknownCommand(args.get(0));
   }
 
   private void run(Subcommand subcommand, List<String> args) {
-    Runnable command = subcommand.factory().get();
-    FlagParser parser = new FlagParser(subcommand.name(), command);
-    if (args.contains(CommonFlags.HELP) || args.contains("-h")) {
-      System.out.print(parser.help());
+    if (asksForHelp(args)) {
+      System.out.print(HelpText.of(subcommand.usage()));
       return;
     }
-    parser.parse(args, environment, this::flagsOfAllCommands);
-    Logging.configure(parser.verbosity());
+    Runnable command = subcommand.factory().get();
+    CommonFlags common =
+        new FlagParser(subcommand.name(), command)
+            .parse(args, environment, this::flagsOfAllCommands);
+    Logging.configure(common.verbosity());
     command.run();
     if (System.out.checkError()) {
-      throw new ExitException(
-          Diagnosis.RETRYABLE,
+      throw ExitException.retryable(
           "The result could not be written to standard output.\nCheck where it is sent.");
     }
   }
@@ -83,33 +87,26 @@ public final class Dispatcher {
   private Set<String> flagsOfAllCommands() {
     Set<String> flags = new TreeSet<>();
     for (Subcommand subcommand : subcommands) {
-      flags.addAll(
-          CommandSpec.forAnnotatedObject(subcommand.factory().get()).optionsMap().keySet());
+      subcommand.usage().flags().forEach(flag -> flags.add(flag.name()));
     }
     return flags;
   }
 
-  private UsageException unknownCommand(String word) {
-    List<String> names = subcommands.stream().map(Subcommand::name).toList();
-    List<String> family = names.stream().filter(name -> name.startsWith(word + " ")).toList();
+  private static boolean asksForHelp(List<String> args) {
+    return args.contains(CommonFlags.HELP) || args.contains("-h");
+  }
+
+  private UsageException unknownCommand(String word, List<Subcommand> family) {
     if (!family.isEmpty()) {
-      return new UsageException(
-          "tandem " + word + " needs a name.\nChoose from: " + String.join(", ", family) + ".");
+      String members = family.stream().map(Subcommand::name).collect(Collectors.joining(", "));
+      return new UsageException("tandem " + word + " needs a name.\nChoose from: " + members + ".");
     }
+    List<String> names = subcommands.stream().map(one -> one.words().get(0)).toList();
     return new UsageException(
         "\""
             + word
             + "\" is not a command.\n"
             + Spelling.suggestion(word, names)
             + "See the commands with tandem --help.");
-  }
-
-  private void printCommands() {
-    System.out.println("Usage: tandem COMMAND [FLAGS]\n");
-    System.out.println("Two organisations train one model without handing over their tables.\n");
-    for (Subcommand subcommand : subcommands) {
-      System.out.printf("  %-12s %s%n", subcommand.name(), subcommand.summary());
-    }
-    System.out.println("\ntandem COMMAND --help lists a command's flags.");
   }
 }

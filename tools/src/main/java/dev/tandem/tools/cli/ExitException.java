@@ -11,6 +11,19 @@ public final class ExitException extends RuntimeException {
     this.exitCode = exitCode;
   }
 
+  /** Exit 3: retrying may help. */
+  public static ExitException retryable(String message) {
+    return new ExitException(Diagnosis.RETRYABLE, message);
+  }
+
+  /**
+   * For a wait that was interrupted, as in {@code stopped("while watching")}. Keeps the interrupt.
+   */
+  public static ExitException stopped(String when) {
+    Thread.currentThread().interrupt();
+    return retryable("Stopped " + when + ".");
+  }
+
   int exitCode() {
     return exitCode;
   }

@@ -1,17 +1,14 @@
 package dev.tandem.tools.cli;
 
-import java.math.BigDecimal;
-import java.util.ArrayDeque;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,9 +24,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * read the same way wherever it came from, and an error can say where that was.
  */
 final class FlagParser {
-  private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
-  private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
-  private static final Set<String> MAY_BE_EMPTY = Set.of("--file-ext", "--file-wildcard");
 
   private final CommandLine commandLine;
   private final CommandSpec spec;
@@ -44,21 +38,18 @@ final class FlagParser {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setAllowOptionsAsOptionParameters(true)
             .setSplitQuotedStrings(true)
-            .setUsageHelpWidth(100)
-            .setUsageHelpLongOptionsMaxWidth(32)
-            .registerConverter(double.class, FlagParser::finiteNumber)
-            .registerConverter(Double.class, FlagParser::finiteNumber);
+            .registerConverter(double.class, FlagValues::finiteNumber)
+            .registerConverter(Double.class, FlagValues::finiteNumber);
     spec = commandLine.getCommandSpec();
-    spec.usageMessage().abbreviateSynopsis(true).sortOptions(false);
-  }
-
-  String help() {
-    return commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF);
   }
 
   /** {@code allFlags} is costly, and asked only about a config key that this command lacks. */
-  void parse(List<String> args, Map<String, String> environment, Supplier<Set<String>> allFlags) {
-    readArguments(new ArrayDeque<>(args));
+  @CanIgnoreReturnValue
+  CommonFlags parse(
+      List<String> args, Map<String, String> environment, Supplier<Set<String>> allFlags) {
+    Arguments arguments = new Arguments(spec, args);
+    settings.putAll(arguments.settings);
+    positionals.addAll(arguments.positionals);
     readEnvironment(environment);
     Setting config = settings.get(CommonFlags.CONFIG);
     if (config != null) {
@@ -70,7 +61,7 @@ final class FlagParser {
     List<String> merged = new ArrayList<>();
     settings.forEach(
         (flag, setting) -> {
-          for (String value : checkedValues(spec.findOption(flag), setting)) {
+          for (String value : FlagValues.of(flag(flag), setting)) {
             merged.add(flag + "=" + value);
           }
         });
@@ -79,81 +70,19 @@ final class FlagParser {
     try {
       commandLine.parseArgs(merged.toArray(String[]::new));
     } catch (ParameterException e) {
-      throw new UsageException(explain(e) + "\n" + seeHelp());
+      throw new UsageException(explain(e) + "\n" + seeHelp(spec));
     }
-  }
-
-  int verbosity() {
-    Setting setting = settings.get(CommonFlags.VERBOSITY);
-    if (setting == null) {
-      return 1;
-    }
-    int verbosity = spec.findOption(CommonFlags.VERBOSITY).<Integer>getValue();
-    if (verbosity < 0 || verbosity > 2) {
-      throw new UsageException(setting.origin() + ": " + verbosity + " is not 0, 1 or 2.");
-    }
-    return verbosity;
-  }
-
-  private void readArguments(Deque<String> args) {
-    while (!args.isEmpty()) {
-      String arg = args.remove();
-      if (arg.equals("--")) {
-        positionals.addAll(args);
-        return;
-      }
-      if (arg.startsWith("-")) {
-        readFlag(arg, args);
-      } else {
-        positionals.add(arg);
-      }
-    }
-  }
-
-  private void readFlag(String arg, Deque<String> rest) {
-    String[] parts = arg.split("=", 2);
-    OptionSpec option = spec.optionsMap().get(parts[0]);
-    if (option == null) {
-      throw unknownFlag(parts[0]);
-    }
-    String flag = option.longestName();
-    String next = rest.peek();
-    String value;
-    if (parts.length == 2) {
-      value = parts[1];
-    } else if (option.typeInfo().isBoolean()) {
-      value = next != null && truth(next) != null ? rest.remove() : "true";
-    } else if (next == null || next.startsWith("--")) {
-      throw new UsageException(
-          flag + " needs a value.\nWrite " + flag + " " + option.paramLabel() + ".");
-    } else {
-      value = rest.remove();
-    }
-    List<String> values = new ArrayList<>();
-    Setting earlier = settings.get(flag);
-    if (earlier != null && option.isMultiValue()) {
-      values.addAll(earlier.values());
-    }
-    values.add(value);
-    // Where no word could be a positional, a list may go on after a space.
-    boolean open = option.isMultiValue() && spec.positionalParameters().isEmpty();
-    while (open && !rest.isEmpty() && !rest.element().startsWith("-")) {
-      values.add(rest.remove());
-    }
-    settings.put(flag, new Setting(flag, values));
-  }
-
-  private UsageException unknownFlag(String flag) {
-    String advice =
-        FedlearnerFlags.replacement(flag)
-            .map(replacement -> "It is Fedlearner's. " + replacement)
-            .orElseGet(() -> Spelling.suggestion(flag, spec.optionsMap().keySet()) + seeHelp());
-    return new UsageException(spec.name() + " has no flag " + flag + ".\n" + advice);
+    CommonFlags common = (CommonFlags) requireNonNull(spec.mixins().get("common")).userObject();
+    common.typed =
+        new TypedFlags(
+            spec.optionsMap().keySet(),
+            arguments.settings.keySet().stream().map(this::flag).toList());
+    return common;
   }
 
   private void readEnvironment(Map<String, String> environment) {
     for (OptionSpec option : spec.options()) {
-      String variable = "TANDEM_" + capitals(option);
+      String variable = "TANDEM_" + new Flag(option).capitals();
       String value = environment.getOrDefault(variable, "");
       if (!value.isEmpty()) {
         offer(option, new Setting(variable, List.of(value)));
@@ -182,7 +111,7 @@ final class FlagParser {
             List<String> keys = known.stream().map(name -> name.replaceFirst("^-+", "")).toList();
             String advice =
                 FedlearnerFlags.replacement(flag)
-                    .orElseGet(() -> Spelling.suggestion(flag.substring(2), keys) + seeHelp());
+                    .orElseGet(() -> Spelling.suggestion(flag.substring(2), keys) + seeHelp(spec));
             throw new UsageException(setting.origin() + ": no command has this flag.\n" + advice);
           }
         });
@@ -193,7 +122,7 @@ final class FlagParser {
     if (source == null) {
       return;
     }
-    String path = checkedValues(spec.findOption(presets.presetFlag()), source).get(0);
+    String path = FlagValues.of(flag(presets.presetFlag()), source).get(0);
     Set<String> allowed = presets.presettable();
     new ConfigFile(path, presets.readPresets(path))
         .read()
@@ -203,7 +132,7 @@ final class FlagParser {
                 String advice =
                     spec.optionsMap().containsKey(flag)
                         ? "Give it as a flag."
-                        : Spelling.suggestion(flag, allowed) + seeHelp();
+                        : Spelling.suggestion(flag, allowed) + seeHelp(spec);
                 throw new UsageException(
                     setting.origin()
                         + ": "
@@ -220,37 +149,13 @@ final class FlagParser {
   private void offer(OptionSpec option, Setting setting) {
     for (PositionalParamSpec positional : spec.positionalParameters()) {
       if (positional.index().min() < positionals.size()
-          && positional.paramLabel().equals(capitals(option))) {
+          && positional.paramLabel().equals(new Flag(option).capitals())) {
         return;
       }
     }
     if (!option.usageHelp()) {
       settings.putIfAbsent(option.longestName(), setting);
     }
-  }
-
-  private static List<String> checkedValues(OptionSpec option, Setting setting) {
-    if (option.isMultiValue()) {
-      return setting.values().stream().filter(value -> !value.isEmpty()).toList();
-    }
-    if (setting.values().size() > 1) {
-      throw new UsageException(setting.origin() + ": this takes one value, not a list.");
-    }
-    String value = setting.values().get(0);
-    if (value.isEmpty()) {
-      if (MAY_BE_EMPTY.contains(option.longestName())) {
-        return List.of();
-      }
-      throw new UsageException(setting.origin() + " is empty.\nGive it a value, or leave it out.");
-    }
-    if (!option.typeInfo().isBoolean()) {
-      return List.of(value);
-    }
-    Boolean truth = truth(value);
-    if (truth == null) {
-      throw new UsageException(setting.origin() + ": \"" + value + "\" is not true or false.");
-    }
-    return List.of(truth.toString());
   }
 
   private String explain(ParameterException e) {
@@ -261,51 +166,16 @@ final class FlagParser {
     if (arg == null || e.getValue() == null) {
       return e.getMessage() + ".";
     }
-    Setting setting = arg instanceof OptionSpec option ? settings.get(option.longestName()) : null;
-    String origin = setting == null ? arg.paramLabel() : setting.origin();
-    String expected = expected(arg.auxiliaryTypes()[0]);
-    if (expected == null || arg.converters().length > 0) {
-      return origin + ": " + (e.getCause() == null ? e : e.getCause()).getMessage();
-    }
-    return origin + ": \"" + e.getValue() + "\" is not " + expected + ".";
+    Flag flag = new Flag(arg);
+    Setting setting = settings.get(flag.name());
+    return FlagValues.refusal(flag, setting == null ? flag.name() : setting.origin(), e.getValue());
   }
 
-  private static @Nullable String expected(Class<?> type) {
-    if (type.isEnum()) {
-      List<String> names =
-          Arrays.stream(type.getEnumConstants())
-              .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
-              .toList();
-      return "one of " + String.join(", ", names);
-    }
-    if (type == int.class || type == Integer.class) {
-      return "a whole number up to 2,147,483,647";
-    }
-    if (type == long.class || type == Long.class) {
-      return "a whole number of up to 18 digits";
-    }
-    return type == double.class || type == Double.class ? "a number" : null;
+  private Flag flag(String name) {
+    return new Flag(spec.findOption(name));
   }
 
-  private String seeHelp() {
-    return "See " + spec.name() + " --help.";
-  }
-
-  private static String capitals(OptionSpec option) {
-    return option.longestName().substring(2).toUpperCase(Locale.ROOT).replace('-', '_');
-  }
-
-  private static @Nullable Boolean truth(String text) {
-    String word = text.toLowerCase(Locale.ROOT);
-    return (TRUE.contains(word) || FALSE.contains(word)) ? TRUE.contains(word) : null;
-  }
-
-  /** Java's own parser would also take NaN, Infinity and "5d". */
-  private static Double finiteNumber(String text) {
-    double number = new BigDecimal(text.strip()).doubleValue();
-    if (Double.isInfinite(number)) {
-      throw new NumberFormatException(text);
-    }
-    return number;
+  static String seeHelp(CommandSpec command) {
+    return "See " + command.name() + " --help.";
   }
 }

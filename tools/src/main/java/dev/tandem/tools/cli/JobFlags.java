@@ -1,11 +1,17 @@
 package dev.tandem.tools.cli;
 
+import dev.tandem.data.Storage;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say what a job does, and where its results go. */
+@FlagGroup("Job flags")
 public final class JobFlags {
-  private static final int MAX_THREADS = 1024;
+
+  public static final String SEND_SCORES = "--send-scores-to-follower";
+  public static final String SEND_METRICS = "--send-metrics-to-follower";
 
   /** What a job does. */
   public enum Mode {
@@ -17,8 +23,10 @@ public final class JobFlags {
 
   @Option(
       names = "--mode",
-      paramLabel = "MODE",
-      description = "train (default); or test, eval or predict, which all score rows.")
+      paramLabel = "train|test|eval|predict",
+      description =
+          "Train a model, or score rows with one. The last three all score, with metrics if the"
+              + " leader has labels; test warns without them (default: train).")
   public Mode mode = Mode.TRAIN;
 
   @Option(
@@ -30,13 +38,14 @@ public final class JobFlags {
   @Option(
       names = "--validation-fraction",
       paramLabel = "SHARE",
-      description = "Leader: hold out this share of the rows for validation.")
+      description = "Leader: hold out this share of the rows for validation instead.")
   public @Nullable Double validationFraction;
 
   @Option(
       names = "--split-field",
       paramLabel = "COLUMN",
-      description = "Leader: the column that marks each row train, validation or skip.")
+      description =
+          "Leader, training: the column that marks each row train, validation or skip instead.")
   public @Nullable String splitField;
 
   @Option(
@@ -48,7 +57,9 @@ public final class JobFlags {
   @Option(
       names = "--export-path",
       paramLabel = "PATH",
-      description = "Write this party's half of the model into this folder; trees also to a file.")
+      description =
+          "Write this party's half of the model into this folder. Trees also take a file's"
+              + " name.")
   public @Nullable String exportPath;
 
   @Option(
@@ -59,17 +70,24 @@ public final class JobFlags {
 
   @Option(
       names = "--checkpoint-path",
-      paramLabel = "FOLDER",
-      description = "Save here while training. The same commands then resume.")
+      paramLabel = "DIR",
+      description =
+          "Save here while training; the same commands then resume. Both parties give it, or"
+              + " neither. A network can also be scored from here.")
   public @Nullable String checkpointPath;
 
   @Option(
       names = "--output-path",
       paramLabel = "PATH",
-      description = "Scoring: a folder for predictions. Training: a file of metrics by round.")
+      description =
+          "Scoring: a folder for the predictions. Training: a file with a line of JSON for each"
+              + " tree or epoch.")
   public @Nullable String outputPath;
 
-  @Option(names = "--metrics-path", paramLabel = "FILE", description = "Write metrics as JSON.")
+  @Option(
+      names = "--metrics-path",
+      paramLabel = "FILE",
+      description = "Write the final metrics as JSON.")
   public @Nullable String metricsPath;
 
   @Option(
@@ -79,16 +97,80 @@ public final class JobFlags {
   public @Nullable String reportPath;
 
   @Option(
-      names = "--num-parallel",
-      paramLabel = "N",
-      description = "How many threads compute (default: one per core).")
-  int threads = Runtime.getRuntime().availableProcessors();
+      names = SEND_SCORES,
+      description = "Leader, scoring: let the follower have the predictions.")
+  public @Nullable Boolean sendScores;
 
-  public int threads() {
-    if (threads < 1 || threads > MAX_THREADS) {
+  @Option(names = SEND_METRICS, description = "Leader: let the follower have the metrics.")
+  public @Nullable Boolean sendMetrics;
+
+  @Option(names = "--verify-example-ids", description = "Not needed: ids are always compared.")
+  boolean verifyIds;
+
+  public boolean trains() {
+    return mode == Mode.TRAIN;
+  }
+
+  public boolean sendsScores() {
+    return Boolean.TRUE.equals(sendScores);
+  }
+
+  public boolean sendsMetrics() {
+    return Boolean.TRUE.equals(sendMetrics);
+  }
+
+  /** Whether a run that scores should say so if it has no metrics. */
+  public boolean expectsMetrics(PartyRole role) {
+    return mode == Mode.TEST && role != PartyRole.FOLLOWER;
+  }
+
+  /** How many of the three ways to choose validation rows are given. */
+  public long validationSources() {
+    return Stream.of(validationPath, validationFraction, splitField)
+        .filter(Objects::nonNull)
+        .count();
+  }
+
+  /** Refuses what no job in this role could do, and warns of the flags that it has no use for. */
+  public void check(PartyRole role, TypedFlags typed) {
+    UsageException.requireShare("--validation-fraction", validationFraction);
+    if (trains() && role != PartyRole.FOLLOWER && validationSources() > 1) {
       throw new UsageException(
-          "--num-parallel must be from 1 to " + MAX_THREADS + ", not " + threads + ".");
+          "--validation-data-path, --validation-fraction and --split-field each choose the"
+              + " validation rows.\nGive only one of them.");
     }
-    return threads;
+    boolean passedOn = role == PartyRole.FOLLOWER || (role == PartyRole.LEADER && sendsScores());
+    if (mode == Mode.PREDICT && outputPath == null && !passedOn) {
+      throw new UsageException(
+          "The predictions have nowhere to go.\nGive a folder for them with --output-path.");
+    }
+    if (role == PartyRole.LOCAL) {
+      typed.ignore(TypedFlags.NO_PEER, SEND_SCORES, SEND_METRICS);
+    }
+    if (trains() && role == PartyRole.FOLLOWER && (splitField != null || weightField != null)) {
+      System.getLogger(JobFlags.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "At a follower, --split-field and --weight-field only leave their columns out.");
+    }
+    if (trains()) {
+      typed.ignore("Training writes no predictions", SEND_SCORES);
+    } else {
+      typed.ignore(TypedFlags.SCORING, "--validation-data-path", "--validation-fraction");
+    }
+  }
+
+  /** Checks the paths of what the job writes besides its model, before any work is done. */
+  public void checkResults(PathClashes paths, Storage storage) {
+    paths.output("--output-path", outputPath);
+    paths.output("--metrics-path", metricsPath);
+    paths.output("--report-path", reportPath);
+    String folder = trains() ? checkpointPath : outputPath;
+    if (folder != null) {
+      storage.checkWritableFolder(folder);
+    }
+    Stream.of(metricsPath, reportPath, trains() ? outputPath : null)
+        .filter(Objects::nonNull)
+        .forEach(storage::checkWritableFile);
   }
 }

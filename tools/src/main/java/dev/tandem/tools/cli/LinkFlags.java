@@ -7,12 +7,11 @@ import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.tls.Credentials;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how to reach the peer. One that is not set keeps the Bridge's default. */
+@FlagGroup("Link flags")
 public final class LinkFlags {
   private static final double MAX_SECONDS = 365 * 24 * 3600;
 
@@ -25,37 +24,45 @@ public final class LinkFlags {
   @Option(
       names = "--peer-addr",
       paramLabel = "HOST:PORT",
-      description = "Dial the peer here. One open port, on either side, is enough.")
+      description =
+          "Dial the peer here. One open port, on either side, is enough, and either party may"
+              + " start first.")
   @Nullable String peerAddress;
 
   @Option(
       names = "--application-id",
       paramLabel = "ID",
-      description = "The job's name. A caller with another is turned away.")
+      description =
+          "The job's name. A caller with another is turned away, and the listener waits on.")
   @Nullable String applicationId;
 
   @Option(
       names = "--connect-timeout",
       paramLabel = "SECONDS",
-      description = "How long to wait for the peer to come (default: 600).")
+      description =
+          "How long to wait for the peer, or for a process of the cluster, to come (default:"
+              + " 600).")
   @Nullable Double connectTimeout;
 
   @Option(
       names = "--peer-timeout",
       paramLabel = "SECONDS",
-      description = "How long the peer may be silent (default: 60).")
+      description = "How long the peer, or a process of the cluster, may be silent (default: 60).")
   @Nullable Double peerTimeout;
 
   @Option(names = "--tls-cert", paramLabel = "FILE", description = "This party's certificate.")
   @Nullable Path certificate;
 
-  @Option(names = "--tls-key", paramLabel = "FILE", description = "Its key. See tandem keygen.")
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      description = "This party's key, as tandem keygen writes it.")
   @Nullable Path key;
 
   @Option(
       names = "--tls-trust",
       paramLabel = "FILE",
-      description = "The peer's certificate, or a CA's together with --tls-peer-name.")
+      description = "The peers' own certificates, or a CA's together with --tls-peer-name.")
   @Nullable Path trust;
 
   @Option(
@@ -128,29 +135,12 @@ public final class LinkFlags {
                     : duration("--peer-timeout", peerTimeout)));
   }
 
-  /** Returns the names of the link flags that are set, such as {@code --peer-addr}. */
-  public List<String> given() {
-    List<String> given = new ArrayList<>();
-    addIf(localAddress != null, "--local-addr", given);
-    addIf(peerAddress != null, "--peer-addr", given);
-    addIf(applicationId != null, "--application-id", given);
-    addIf(connectTimeout != null, "--connect-timeout", given);
-    addIf(peerTimeout != null, "--peer-timeout", given);
-    addIf(certificate != null, "--tls-cert", given);
-    addIf(key != null, "--tls-key", given);
-    addIf(trust != null, "--tls-trust", given);
-    addIf(peerName != null, "--tls-peer-name", given);
-    addIf(insecure, "--insecure", given);
-    return List.copyOf(given);
+  public boolean usesTls() {
+    return certificate != null;
   }
 
-  private static void addIf(boolean set, String flag, List<String> given) {
-    if (set) {
-      given.add(flag);
-    }
-  }
-
-  private static Duration duration(String flag, double seconds) {
+  /** The value of a flag in seconds. */
+  public static Duration duration(String flag, double seconds) {
     if (seconds <= 0 || seconds > MAX_SECONDS) {
       throw new UsageException(flag + " must be above 0 seconds, and at most a year.");
     }

@@ -55,6 +55,13 @@ public final class MetricsOutput {
     return null;
   }
 
+  public static void warnOfNoLabels() {
+    System.getLogger(MetricsOutput.class.getName())
+        .log(
+            System.Logger.Level.WARNING,
+            "There are no metrics, since no scored row has a label. --label-field names that column.");
+  }
+
   /** One line of JSON per round. */
   public static void writeLines(Storage storage, String path, List<Map<String, Object>> rounds) {
     Gson gson = new Gson();

@@ -137,8 +137,7 @@ public final class Party {
       try {
         TimeUnit.MILLISECONDS.timedJoin(thread, millis);
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new ExitException(Diagnosis.RETRYABLE, "Stopped before the job had begun.");
+        throw ExitException.stopped("before the job had begun");
       }
     }
 

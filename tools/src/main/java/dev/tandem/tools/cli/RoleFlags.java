@@ -9,22 +9,25 @@ public final class RoleFlags {
   @Parameters(
       arity = "0..1",
       paramLabel = "ROLE",
-      description = "leader (has the label), follower, or local (one table, no peer).")
+      description =
+          "leader (has the label), follower, or local (one table, no peer, no encryption).")
   @Nullable PartyRole role;
 
   @Option(names = "--role", paramLabel = "ROLE", description = "The role, given as a flag.")
   @Nullable PartyRole roleFlag;
 
   public PartyRole chosen(String command) {
-    if (role != null && roleFlag != null && role != roleFlag) {
+    return agreed(
+        role,
+        roleFlag,
+        "Write tandem %1$s leader, tandem %1$s follower or tandem %1$s local.".formatted(command));
+  }
+
+  /** The role that is given first, as a flag, or as both. */
+  public static <R extends Enum<R>> R agreed(@Nullable R first, @Nullable R flag, String wayOut) {
+    if (first != null && flag != null && !first.equals(flag)) {
       throw new UsageException("The role is given twice, and differently.\nLeave out --role.");
     }
-    PartyRole chosen = role != null ? role : roleFlag;
-    if (chosen == null) {
-      throw new UsageException(
-          "The role is missing.\nRun `tandem %s leader`, `tandem %s follower` or `tandem %s local`."
-              .formatted(command, command, command));
-    }
-    return chosen;
+    return UsageException.required("The role", first != null ? first : flag, wayOut);
   }
 }

@@ -2,11 +2,9 @@ package dev.tandem.tools.cli;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -19,11 +17,9 @@ public record StepProfile(long step, double cpuSeconds, double wallSeconds, long
   /** The system property that names the file to append to. */
   public static final String PROPERTY = "tandem.steps";
 
-  private static final Path STATUS = Path.of("/proc/self/status");
-
   public static StepProfile now(long step) {
-    Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
-    return new StepProfile(step, cpu.toNanos() / 1e9, System.nanoTime() / 1e9, resident());
+    long resident = OwnProcess.statusBytes("RssAnon").orElse(0);
+    return new StepProfile(step, OwnProcess.cpuSeconds(), System.nanoTime() / 1e9, resident);
   }
 
   /** Does nothing unless {@link #PROPERTY} is set. */
@@ -52,16 +48,5 @@ public record StepProfile(long step, double cpuSeconds, double wallSeconds, long
                     Double.parseDouble(cells[2]),
                     Long.parseLong(cells[3])))
         .toList();
-  }
-
-  private static long resident() {
-    try {
-      return Files.readAllLines(STATUS, StandardCharsets.ISO_8859_1).stream()
-          .filter(line -> line.startsWith("RssAnon:"))
-          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
-          .sum();
-    } catch (IOException e) {
-      return 0;
-    }
   }
 }

@@ -2,17 +2,27 @@ package dev.tandem.tools.cli;
 
 import java.util.List;
 import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * One command of {@code tandem}.
  *
- * @param name one word, or several as in {@code bench tree}
+ * @param name one word, or a family's and its own as in {@code bench tree}
  * @param summary its line in {@code tandem --help}
- * @param factory makes the command, which has picocli's annotations and a {@link CommonFlags} mixin
- *     and fails by throwing; called only when the command is needed
+ * @param factory makes the command, only when it is needed. It has picocli's annotations, a {@link
+ *     CommonFlags} mixin named {@code common} and examples as its footer, and fails by throwing
  */
 public record Subcommand(String name, String summary, Supplier<Runnable> factory) {
   List<String> words() {
     return List.of(name.split(" ", -1));
+  }
+
+  /** Whether this is one of a family such as {@code bench}. */
+  boolean belongsTo(String family) {
+    return name.startsWith(family + " ");
+  }
+
+  Usage usage() {
+    return new Usage(name, CommandSpec.forAnnotatedObject(factory.get()));
   }
 }

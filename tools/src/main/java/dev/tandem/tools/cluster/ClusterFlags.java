@@ -1,6 +1,7 @@
 package dev.tandem.tools.cluster;
 
 import dev.tandem.bridge.transport.Address;
+import dev.tandem.tools.cli.FlagGroup;
 import dev.tandem.tools.cli.UsageException;
 import java.util.List;
 import java.util.Set;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that make {@code tandem nn} one process of a cluster. */
+@FlagGroup("Cluster flags")
 public final class ClusterFlags {
   static final int MOST_WORKERS = 10_000;
   static final int MOST_SERVERS = 1_000;
@@ -19,10 +21,19 @@ public final class ClusterFlags {
     WORKER
   }
 
-  @Option(names = "--master", description = "Be this party's master, which runs the job.")
+  @Option(
+      names = "--master",
+      description =
+          "Be this party's master, which runs the job. To train, it needs a --checkpoint-path"
+              + " that its servers share.")
   boolean master;
 
-  @Option(names = "--worker", description = "Be a worker. It gets the job from its master.")
+  @Option(
+      names = "--worker",
+      description =
+          "Be a worker. It gets the job from its master, so that one --config can serve a whole"
+              + " party: it ignores all but its own cluster flags, the link flags, --num-parallel,"
+              + " --metrics-addr and --checkpoint-path.")
   boolean worker;
 
   @Option(
@@ -34,32 +45,37 @@ public final class ClusterFlags {
   @Option(
       names = "--bind-addr",
       paramLabel = "HOST:PORT",
-      description = "Master: listen here, if not at --master-addr.")
+      description =
+          "Master: listen here, such as 0.0.0.0:5000, if not at the address that others dial.")
   @Nullable String bindAddress;
 
   @Option(
       names = "--ps-addrs",
       paramLabel = "HOST:PORT",
       split = ",",
-      description = "Master: this party's parameter servers.")
+      description = "Master: this party's parameter servers, up to 1,000.")
   @Nullable List<String> serverAddresses;
 
   @Option(
       names = "--num-workers",
       paramLabel = "N",
-      description = "Master: how many workers each party has (default: 1).")
+      description = "Master: how many workers each party runs, up to 10,000 (default: 1).")
   @Nullable Integer workers;
 
   @Option(
       names = "--worker-rank",
       paramLabel = "R",
-      description = "Worker: its number, from 0. It pairs with the peer's worker of that number.")
+      description =
+          "Worker: which of them this is. It pairs with the peer's of that number (default: 0).")
   @Nullable Integer rank;
 
   @Option(
       names = "--cluster-spec",
       paramLabel = "JSON",
-      description = "In place of --master-addr, --ps-addrs and --num-workers.")
+      description =
+          "In place of --master-addr, --ps-addrs and --num-workers:"
+              + " {\"clusterSpec\":{\"Master\":[...],\"PS\":[...],\"Worker\":[...]}}. The workers are"
+              + " only counted.")
   @Nullable String spec;
 
   public Part part() {
@@ -116,17 +132,12 @@ public final class ClusterFlags {
       throw disagreement("--num-workers");
     }
     int count = workers != null ? workers : Math.max(1, listed);
-    if (count < 1 || count > MOST_WORKERS) {
-      throw new UsageException(
-          "--num-workers must be from 1 to " + MOST_WORKERS + ", not " + count + ".");
-    }
+    UsageException.requireRange("--num-workers", count, 1, MOST_WORKERS);
     return count;
   }
 
   int rank() {
-    if (rank != null && rank < 0) {
-      throw new UsageException("--worker-rank must be 0 or more, not " + rank + ".");
-    }
+    UsageException.requireRange("--worker-rank", rank, 0, MOST_WORKERS - 1);
     return rank == null ? 0 : rank;
   }
 

@@ -3,15 +3,14 @@ package dev.tandem.tools.cluster;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeSettings;
-import dev.tandem.bridge.Failure;
 import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.transport.Address;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
-import dev.tandem.data.StorageException;
 import dev.tandem.master.Job;
 import dev.tandem.master.Outcome;
 import dev.tandem.master.cluster.Faults;
@@ -27,7 +26,6 @@ import dev.tandem.tools.cli.UsageException;
 import dev.tandem.trainer.cluster.RemoteShards;
 import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.worker.Workplace;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,14 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code tandem nn --master}: runs the job, and after each loss connects afresh and runs it again.
- *
- * <p>A master that has finished connects once more, to hear that its peer has too. A peer that was
- * lost just before its own end comes back unfinished, and both then run the end again.
  */
 public final class MasterProcess<T> {
   private static final System.Logger LOG = System.getLogger(MasterProcess.class.getName());
-  private static final String FINISHED = " has finished";
-  private static final Duration BRIEF_FAREWELL = Duration.ofSeconds(3);
+
   private static final long PAUSE_MILLIS = 300;
 
   /** So many in a row without a checkpoint, over at least the connect timeout, end the job. */
@@ -55,12 +49,11 @@ public final class MasterProcess<T> {
   private final PartyNetwork.Settings settings;
   private final MasterJob<T> job;
   private final Storage storage = Storage.standard();
-  private final @Nullable FinishMark mark;
+  private final String markFolder;
+  private final Ending ending;
   private final AtomicLong rollbacks = new AtomicLong();
   private volatile @Nullable T loaded;
   private Runnable afterwards = () -> {};
-  private boolean finished;
-  private boolean peerFinished;
 
   public MasterProcess(
       PartyRole role,
@@ -74,10 +67,12 @@ public final class MasterProcess<T> {
     this.job = job;
     servers = flags.servers();
     servers.forEach(server -> UsageException.checked(() -> settings.permit("--ps-addrs", server)));
-    mark =
+    FinishMark mark =
         checkpointPath == null
             ? null
             : new FinishMark(storage, checkpointPath, settings.applicationId());
+    markFolder = mark == null ? "" : mark.folder();
+    ending = new Ending(role, this::link, job::describe, mark);
   }
 
   public void run() {
@@ -88,20 +83,17 @@ public final class MasterProcess<T> {
             : ClusterFlags.address(flag, flags.bindAddress);
     MasterService.Shape shape =
         new MasterService.Shape(
-            role.name().toLowerCase(Locale.ROOT),
-            flags.workers(),
-            servers,
-            mark == null ? "" : mark.folder());
+            role.name().toLowerCase(Locale.ROOT), flags.workers(), servers, markFolder);
     InputException refusal = null;
     try {
-      finished = mark != null && mark.exists() && mark.claim(job.describe());
+      ending.recall();
     } catch (InputException e) {
       // Workers and servers must hear of it, or they would take the mark for this job's.
       refusal = e;
     }
-    if (finished) {
+    if (ending.isFinished()) {
       LOG.log(INFO, "This job has already finished. To run it again, change --application-id.");
-      if (!meetsUnfinishedPeer()) {
+      if (!ending.meetsUnfinishedPeer()) {
         return;
       }
       LOG.log(INFO, "The peer has not finished, so both run the end again.");
@@ -129,13 +121,14 @@ public final class MasterProcess<T> {
     showMeters(service);
     int fruitless = 0;
     long fruitlessSince = 0;
-    while (!peerFinished) {
+    while (!ending.isOver()) {
       try {
         if (role == PartyRole.LOCAL) {
-          peerFinished = attempt(null, load(), network, service);
+          attempt(null, load(), network, service);
           return;
         }
-        BridgeSettings.Builder link = finished ? farewell(settings.peerTimeout()) : link();
+        BridgeSettings.Builder link =
+            ending.isFinished() ? ending.farewell(settings.peerTimeout()) : link();
         Party.run(link, this::load, (bridge, data) -> attempt(bridge, data, network, service));
       } catch (RuntimeException e) {
         fruitless = service.hasAdvanced() ? 1 : fruitless + 1;
@@ -143,11 +136,11 @@ public final class MasterProcess<T> {
         boolean hopeless =
             fruitless >= MOST_ROLLBACKS
                 && System.nanoTime() - fruitlessSince > settings.connectTimeout().toNanos();
-        if (peerFinished || hopeless || !mayTryAgain(e)) {
-          if (!finished) {
+        if (ending.isOver() || hopeless || !mayTryAgain(e)) {
+          if (!ending.isFinished()) {
             throw e;
           }
-          warnOfFarewell(e);
+          ending.warnOfFarewell(e);
           return;
         }
         rollBack(e);
@@ -156,9 +149,10 @@ public final class MasterProcess<T> {
   }
 
   /** Returns whether both parties have finished. */
+  @CanIgnoreReturnValue
   private boolean attempt(
       @Nullable Bridge bridge, T data, PartyNetwork network, MasterService service) {
-    if (finished && bridge != null && closeIfFinished(bridge)) {
+    if (bridge != null && ending.closeIfOver(bridge)) {
       return true;
     }
     Meters.readyWhen(() -> service.generation() > 0);
@@ -168,20 +162,11 @@ public final class MasterProcess<T> {
             bridge,
             (work, blueprint, duty, master) ->
                 runGeneration(network, service, bridge, work, blueprint, duty, master));
-    finished = true;
-    writeMark();
+    ending.finish();
     if (bridge != null) {
       LOG.log(INFO, "Making sure that the peer has finished too.");
     }
     return bridge == null;
-  }
-
-  private boolean closeIfFinished(Bridge bridge) {
-    peerFinished = bridge.peerSettings().containsKey(peerRole() + FINISHED);
-    if (peerFinished) {
-      bridge.terminate();
-    }
-    return peerFinished;
   }
 
   private Outcome runGeneration(
@@ -216,65 +201,14 @@ public final class MasterProcess<T> {
     return job.link().command("nn --master").share("--num-workers", "" + flags.workers());
   }
 
-  private BridgeSettings.Builder farewell(Duration patience) {
-    return link().share(role + FINISHED, "true").connectTimeout(patience);
-  }
-
-  /** Spares a peer that is still waiting to hear of this party's end. */
-  private boolean meetsUnfinishedPeer() {
-    if (role == PartyRole.LOCAL) {
-      return false;
-    }
-    try {
-      return Party.run(
-          farewell(BRIEF_FAREWELL),
-          () -> "",
-          (bridge, nothing) -> {
-            if (!closeIfFinished(bridge)) {
-              // The peer takes this for a loss, and connects afresh.
-              bridge.abort(Failure.STOPPED);
-            }
-            return !peerFinished;
-          });
-    } catch (BridgeException e) {
-      LOG.log(System.Logger.Level.DEBUG, "The peer has left. " + e.getMessage());
-      return false;
-    }
-  }
-
-  private void warnOfFarewell(RuntimeException cause) {
-    if (!peerFinished) {
-      LOG.log(
-          WARNING,
-          "This party has finished, but has not heard that the peer has. "
-              + Faults.gist(cause)
-              + "\nIf it has not, start both parties again with the same commands.");
-    }
-  }
-
-  private void writeMark() {
-    try {
-      if (mark != null) {
-        mark.write(job.describe());
-      }
-    } catch (StorageException | InputException e) {
-      LOG.log(WARNING, "A process that starts now will wait for its master. " + Faults.gist(e));
-    }
-  }
-
   private void rollBack(RuntimeException cause) {
     rollbacks.incrementAndGet();
     LOG.log(WARNING, Faults.gist(cause) + " Rolling back.");
     try {
       Thread.sleep(PAUSE_MILLIS);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ExitException(3, "Stopped during a rollback.");
+      throw ExitException.stopped("during a rollback");
     }
-  }
-
-  private PartyRole peerRole() {
-    return role == PartyRole.LEADER ? PartyRole.FOLLOWER : PartyRole.LEADER;
   }
 
   private void showMeters(MasterService service) {

@@ -21,12 +21,12 @@ import picocli.CommandLine.Parameters;
 /** {@code tandem ps}. */
 @Command(
     description = {
-      "Hold a share of one party's neural parameters for its master and workers, and exit when the"
-          + " job ends.",
+      "Holds a share of one party's neural parameters for its master and workers, and exits"
+          + " when the job ends.",
       "A server has no peer, so it ignores --local-addr, --peer-addr, --tls-trust and"
           + " --tls-peer-name."
     },
-    footer = {"", "Example:", "  tandem ps localhost:50052 --master-addr localhost:50050"})
+    footer = "tandem ps localhost:50052 --master-addr localhost:50050")
 public final class PsCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(PsCommand.class.getName());
 
@@ -36,7 +36,10 @@ public final class PsCommand implements Runnable {
       description = "This server's address, as the master's --ps-addrs has it.")
   @Nullable String address;
 
-  @Option(names = "--bind-addr", paramLabel = "HOST:PORT", description = "Listen here instead.")
+  @Option(
+      names = "--bind-addr",
+      paramLabel = "HOST:PORT",
+      description = "Listen here, such as 0.0.0.0:5001, if not at the address that others dial.")
   @Nullable String bindAddress;
 
   @Option(names = "--master-addr", paramLabel = "HOST:PORT", description = "This party's master.")
@@ -61,7 +64,7 @@ public final class PsCommand implements Runnable {
   public void run() {
     if (address == null) {
       throw new UsageException(
-          "The server's address is missing.\nRun `tandem ps HOST:PORT --master-addr HOST:PORT`.");
+          "The server's address is missing.\nWrite tandem ps HOST:PORT --master-addr HOST:PORT.");
     }
     Address name = ClusterFlags.address("The server's address", address);
     String flag = bindAddress == null ? "the server's address" : "--bind-addr";

@@ -1,12 +1,12 @@
 package dev.tandem.tools.demo;
 
-import static dev.tandem.tools.demo.DemoCommand.concat;
-import static dev.tandem.tools.demo.DemoCommand.pasteable;
-import static dev.tandem.tools.demo.DemoCommand.say;
-import static dev.tandem.tools.demo.DemoCommand.write;
+import static dev.tandem.tools.demo.Script.concat;
+import static dev.tandem.tools.demo.Script.pasteable;
+import static dev.tandem.tools.demo.Script.say;
+import static dev.tandem.tools.demo.Script.write;
 
-import com.google.gson.JsonParser;
 import dev.tandem.data.Storage;
+import dev.tandem.tools.cli.Shell;
 import dev.tandem.tools.process.Children;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -85,11 +85,7 @@ final class AverageDemo {
   }
 
   private void makeKeys() throws IOException {
-    Map<String, List<String>> commands = new LinkedHashMap<>();
-    for (String party : concat(List.of(SERVER), LENDERS)) {
-      commands.put(party, List.of("keygen", "--name", party, "--out", path(party, "")));
-    }
-    runTogether(commands);
+    Script.makeKeys(folder, concat(List.of(SERVER), LENDERS));
     List<String> certificates = new ArrayList<>();
     for (String lender : LENDERS) {
       certificates.addAll(Files.readAllLines(Path.of(certificate(lender))));
@@ -151,22 +147,15 @@ final class AverageDemo {
   }
 
   private double auc(String lender, String model) throws IOException {
-    return JsonParser.parseString(Files.readString(Path.of(path(lender, model + ".json"))))
-        .getAsJsonObject()
-        .getAsJsonObject("test")
-        .get("auc")
-        .getAsDouble();
+    return Script.testAuc(path(lender, model + ".json"));
   }
 
   private List<String> tls(String party, String trust) {
-    return List.of(
-        "--tls-cert", certificate(party),
-        "--tls-key", path(party, party + ".key"),
-        "--tls-trust", trust);
+    return Script.tls(folder, party, trust);
   }
 
   private String certificate(String party) {
-    return path(party, party + ".crt");
+    return Script.certificate(folder, party);
   }
 
   private String path(String party, String file) {

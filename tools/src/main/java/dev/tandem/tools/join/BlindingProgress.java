@@ -14,12 +14,12 @@ final class BlindingProgress implements Join.Progress, AutoCloseable {
   @Override
   public void blinded(long points, long total) {
     if (progress == null) {
-      progress = Progress.start("blinding id", points, total);
+      progress = Progress.start("id", points, total);
     }
     // Spares a small join twenty lines in one second.
     if (points == total || System.nanoTime() - shownAt >= PAUSE_NANOS) {
       shownAt = System.nanoTime();
-      progress.update(points, "");
+      progress.update(points, "blinding");
     }
   }
 

@@ -4,6 +4,7 @@ import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
 import dev.tandem.data.DataBlock;
+import dev.tandem.data.DataSource;
 import dev.tandem.data.FileType;
 import dev.tandem.data.Storage;
 import dev.tandem.join.Join;
@@ -16,7 +17,10 @@ import dev.tandem.tools.cli.MetricsFlags;
 import dev.tandem.tools.cli.Party;
 import dev.tandem.tools.cli.PathClashes;
 import dev.tandem.tools.cli.Progress;
+import dev.tandem.tools.cli.RoleFlags;
 import dev.tandem.tools.cli.RunProfile;
+import dev.tandem.tools.cli.ShareFlags;
+import dev.tandem.tools.cli.ThreadFlags;
 import dev.tandem.tools.cli.UsageException;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +33,15 @@ import picocli.CommandLine.Parameters;
 /** {@code tandem join}. */
 @Command(
     description =
-        "Find the rows whose ids both parties hold, and write them in the same order at both. Each"
-            + " party learns the common ids and the other's row count.",
+        "Finds the rows whose ids both parties hold, and writes them in the same order at"
+            + " both. Each party learns the common ids and the other's row count.",
     footer = {
-      "",
-      "Example:",
-      "  tandem join leader --data-path loans.csv --id-field email --output-path loans-joined \\",
-      "      --local-addr localhost:50051",
-      "  tandem join follower --data-path shop.csv --id-field mail --output-path shop-joined \\",
-      "      --peer-addr localhost:50051"
+      "tandem join leader --data-path loans.csv --id-field email --output-path loans-joined"
+          + " --local-addr localhost:50051",
+      "tandem join follower --data-path shop.csv --id-field mail --output-path shop-joined"
+          + " --peer-addr localhost:50051"
     })
 public final class JoinCommand implements Runnable {
-  private static final int MAX_THREADS = 1024;
 
   @Parameters(arity = "0..1", paramLabel = "ROLE", description = "leader or follower.")
   @Nullable Role role;
@@ -64,33 +65,20 @@ public final class JoinCommand implements Runnable {
 
   @Option(
       names = "--output-type",
-      paramLabel = "TYPE",
-      description = "csv (default), parquet or tfrecord. The parties may differ.")
+      paramLabel = "csv|parquet|tfrecord",
+      description = "The format to write. The parties may differ (default: csv).")
   FileType outputType = FileType.CSV;
 
   @Option(
       names = "--block-size",
       paramLabel = "ROWS",
-      description = "Rows in each output file (default: the leader's, or 50000).")
+      description =
+          "Rows in each output file. The leader's rules, and one that a follower gives must"
+              + " agree (default: 50000).")
   @Nullable Integer blockSize;
 
-  @Option(
-      names = "--num-workers",
-      paramLabel = "N",
-      description = "How many pairs of processes share the join (default: 1).")
-  int workers = 1;
-
-  @Option(
-      names = "--worker-rank",
-      paramLabel = "R",
-      description = "Which of those pairs this is, from 0.")
-  int rank;
-
-  @Option(
-      names = "--num-parallel",
-      paramLabel = "N",
-      description = "How many threads compute (default: one per core).")
-  int threads = Runtime.getRuntime().availableProcessors();
+  @Mixin ShareFlags share;
+  @Mixin ThreadFlags threadFlags;
 
   @Mixin LinkFlags link;
   @Mixin MetricsFlags metrics;
@@ -99,41 +87,35 @@ public final class JoinCommand implements Runnable {
   @Override
   public void run() {
     JoinSettings settings = UsageException.checked(this::settings);
-    BridgeSettings.Builder bridgeSettings = link.settings(settings.role(), "join").rank(rank);
+    BridgeSettings.Builder bridgeSettings =
+        link.settings(settings.role(), "join").rank(share.workerRank);
     settings.shared().forEach(bridgeSettings::share);
-    refuseClashes(input.source().path());
+    DataSource source = input.source.table();
+    refuseClashes(source.path());
+    int threads = threadFlags.count();
     metrics.serve("join");
     Storage storage = Storage.standard();
-    List<DataBlock> blocks = input.source().blocks(storage);
+    List<DataBlock> blocks = source.blocks(storage);
     Join join = new Join(storage, settings);
     Joined joined =
         Party.run(
-            bridgeSettings, () -> read(join, blocks), (bridge, table) -> run(join, bridge, table));
+            bridgeSettings,
+            () -> read(join, blocks),
+            (bridge, table) -> run(join, bridge, table, threads));
     System.out.print(new Summary(settings, joined).text());
   }
 
   private JoinSettings settings() {
-    if (role != null && roleFlag != null && role != roleFlag) {
-      throw new UsageException("The role is given twice, and differently.\nLeave out --role.");
-    }
-    Role chosen = role != null ? role : roleFlag;
-    if (chosen == null) {
-      throw new UsageException(
-          "The role is missing.\nRun `tandem join leader` or `tandem join follower`.");
-    }
-    if (outputPath == null) {
-      throw new UsageException("--output-path is missing.\nGive a folder for the common rows.");
-    }
-    if (threads < 1 || threads > MAX_THREADS) {
-      throw new UsageException(
-          "--num-parallel must be from 1 to " + MAX_THREADS + ", not " + threads + ".");
-    }
+    Role chosen =
+        RoleFlags.agreed(role, roleFlag, "Write tandem join leader or tandem join follower.");
+    String output =
+        UsageException.required("--output-path", outputPath, "Give a folder for the common rows.");
     return new JoinSettings(
         chosen,
         input.settings(),
-        new JoinSettings.Output(outputPath, unmatchedPath, outputType, blockSize),
-        workers,
-        rank);
+        new JoinSettings.Output(output, unmatchedPath, outputType, blockSize),
+        share.workerCount,
+        share.workerRank);
   }
 
   /** All three paths are tables, so none may lie inside another. */
@@ -151,12 +133,12 @@ public final class JoinCommand implements Runnable {
   }
 
   private static SortedTable read(Join join, List<DataBlock> blocks) {
-    try (Progress progress = Progress.start("reading row", 0, -1)) {
-      return join.read(blocks, rows -> progress.update(rows, ""));
+    try (Progress progress = Progress.start("row", 0, -1)) {
+      return join.read(blocks, rows -> progress.update(rows, "reading"));
     }
   }
 
-  private Joined run(Join join, Bridge bridge, SortedTable table) {
+  private static Joined run(Join join, Bridge bridge, SortedTable table, int threads) {
     try (table;
         BlindingProgress progress = new BlindingProgress()) {
       Joined joined = join.run(bridge, table, threads, progress);

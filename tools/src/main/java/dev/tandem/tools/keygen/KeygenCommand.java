@@ -17,13 +17,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Writes a key and its self-signed certificate. */
-@Command(description = "Writes DIR/NAME.key and DIR/NAME.crt for TLS. It never overwrites.")
+@Command(
+    description =
+        "Writes DIR/NAME.key, which only its owner can read, and the self-signed"
+            + " DIR/NAME.crt, and prints the fingerprint. It never overwrites.",
+    footer = "tandem keygen --name bank --out keys")
 public final class KeygenCommand implements Runnable {
   @Option(names = "--name", paramLabel = "NAME", description = "This party's name.")
   @Nullable String name;
 
   @Option(names = "--out", paramLabel = "DIR", description = "The folder to write to.")
-  @Nullable String folder;
+  @Nullable String out;
 
   @Option(
       names = "--host",
@@ -36,15 +40,13 @@ public final class KeygenCommand implements Runnable {
 
   @Override
   public void run() {
-    if (name == null || folder == null) {
-      throw new UsageException(
-          (name == null ? "--name" : "--out")
-              + " is missing.\nWrite tandem keygen --name NAME --out DIR.");
-    }
+    String form = "Write tandem keygen --name NAME --out DIR.";
+    String party = UsageException.required("--name", name, form);
+    String folder = UsageException.required("--out", out, form);
     Storage.standard().checkWritableFolder(folder);
     SelfSigned made;
     try {
-      made = SelfSigned.write(Path.of(folder), name, hosts);
+      made = SelfSigned.write(Path.of(folder), party, hosts);
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     } catch (IOException e) {

@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Waits until the master's Job is over or another has failed, then ends the rest. The Helm"
-            + " chart runs it; it exits 0 if the master did.")
+            + " chart runs it; it exits 0 if the master did.",
+    footer = "tandem watch-jobs --master-job bank-master --other-jobs bank-ps,bank-worker")
 public final class WatchJobsCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(WatchJobsCommand.class.getName());
   private static final Path ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
@@ -42,7 +43,7 @@ public final class WatchJobsCommand implements Runnable {
   List<String> others = new ArrayList<>();
 
   @Option(
-      names = "--grace",
+      names = "--grace-secs",
       paramLabel = "SECONDS",
       description = "How long pods may take to exit by themselves (default: 30).")
   int grace = 30;
@@ -60,6 +61,7 @@ public final class WatchJobsCommand implements Runnable {
     if (master == null) {
       throw new UsageException("--master-job is missing.\nName the master's Job.");
     }
+    UsageException.requireRange("--grace-secs", grace, 0, Integer.MAX_VALUE);
     URI address = address();
     Watch watch = new Watch(connect(address), master, others, Duration.ofSeconds(grace));
     LOG.log(Level.INFO, "Watching Jobs {0} and {1}", master, String.join(", ", others));
@@ -112,7 +114,7 @@ public final class WatchJobsCommand implements Runnable {
         } catch (IOException e) {
           String problem = "The API server at " + address + " fails (" + e + ").";
           if (now.isAfter(answered.plus(PATIENCE))) {
-            throw new ExitException(3, problem + "\nCheck the address and the release's Role.");
+            throw ExitException.retryable(problem + "\nCheck the address and the release's Role.");
           }
           if (now.isAfter(warned.plusSeconds(60))) {
             LOG.log(Level.WARNING, problem + " Trying again.");
@@ -122,8 +124,7 @@ public final class WatchJobsCommand implements Runnable {
         Thread.sleep(PERIOD.toMillis());
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ExitException(3, "Stopped while watching.");
+      throw ExitException.stopped("while watching");
     }
   }
 }

@@ -17,12 +17,9 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Writes a local model, or two halves that their owners chose to share, as one XGBoost model.",
-    footer = {
-      "",
-      "Example:",
-      "  tandem model export-xgboost --leader leader.json --follower follower.json \\",
-      "      --out xgboost.json"
-    })
+    footer =
+        "tandem model export-xgboost --leader leader.json --follower follower.json --out"
+            + " xgboost.json")
 public final class ExportXgboostCommand implements Runnable {
   @Option(
       names = "--leader",

@@ -10,14 +10,12 @@ import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Report;
 import dev.tandem.proto.StoredNeural.ModelSpec;
 import dev.tandem.tools.cli.Progress;
-import dev.tandem.tools.process.ScratchFolder;
 import dev.tandem.tools.report.Comparison;
 import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.worker.OwnCrew;
 import dev.tandem.trainer.worker.Workplace;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param sample of the epoch that it kept
  */
 record Alone(Outcome outcome, @Nullable RowSample sample) {
-  /** Most end sooner, and show no progress at all. */
-  private static final long QUIET_NANOS = 5_000_000_000L;
 
   static Alone train(Setup setup) {
     ModelSpec.Builder spec = setup.blueprint.spec().toBuilder().setRole("local").clearLayout();
@@ -39,7 +35,7 @@ record Alone(Outcome outcome, @Nullable RowSample sample) {
     Job joint = setup.job();
     Plan plan = unsaved(setup.plan());
     Samples samples = new Samples(blueprint.target());
-    String scratch = scratch();
+    Job.CheckpointPlace scratch = Setup.scratchPlace();
     Job job =
         new Job(
             joint.storage(),
@@ -48,7 +44,7 @@ record Alone(Outcome outcome, @Nullable RowSample sample) {
             joint.validationBlocks(),
             joint.dataDigest(),
             List.of(),
-            new Job.CheckpointPlace(scratch, false),
+            scratch,
             null);
     long total = plan.totalSteps() > 0 ? plan.totalSteps() : -1;
     try (Workplace place = new Workplace(blueprint, setup.duty());
@@ -58,7 +54,7 @@ record Alone(Outcome outcome, @Nullable RowSample sample) {
           new LeaderMaster(null, job, crew, false, observer(samples, progress)).train(plan);
       return new Alone(outcome, samples.of(outcome.results().epoch()));
     } finally {
-      joint.storage().deleteFolder(scratch);
+      joint.storage().deleteFolder(scratch.folder());
     }
   }
 
@@ -75,25 +71,16 @@ record Alone(Outcome outcome, @Nullable RowSample sample) {
         Plan.Cadence.NEVER);
   }
 
-  private static String scratch() {
-    try {
-      return Files.createTempDirectory("tandem").toString();
-    } catch (IOException e) {
-      throw ScratchFolder.failure(e);
-    }
-  }
-
   private static Observer observer(Samples samples, Progress progress) {
+    LongConsumer show = Comparison.seldom(progress);
     return new Observer() {
-      private long shownAt = System.nanoTime();
 
       @Override
       public void worked(Assignment assignment, Report report) {
         Comparison.stopIfAsked();
         samples.worked(assignment, report);
-        if (!Samples.validates(assignment) && System.nanoTime() - shownAt > QUIET_NANOS) {
-          shownAt = System.nanoTime();
-          progress.update(assignment.getStep() + report.getMeasures().getSteps(), "alone");
+        if (!Samples.validates(assignment)) {
+          show.accept(assignment.getStep() + report.getMeasures().getSteps());
         }
       }
 

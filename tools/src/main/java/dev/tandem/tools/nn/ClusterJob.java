@@ -67,7 +67,7 @@ record ClusterJob(Request request) implements MasterJob<Inputs> {
                   return FollowerMaster.run(bridge, job, crew, commentary);
                 }
                 LeaderMaster master =
-                    new LeaderMaster(bridge, job, crew, request.sendsMetrics(), commentary);
+                    new LeaderMaster(bridge, job, crew, request.job.sendsMetrics(), commentary);
                 return request.trains() ? master.train(setup.plan()) : master.score();
               });
       return commentary.conclude(outcome);

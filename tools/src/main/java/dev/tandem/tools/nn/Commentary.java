@@ -9,7 +9,6 @@ import dev.tandem.master.Results;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Assignment.Purpose;
 import dev.tandem.proto.NeuralWire.Report;
-import dev.tandem.tools.cli.JobFlags;
 import dev.tandem.tools.cli.MetricsOutput;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.cli.Progress;
@@ -79,22 +78,10 @@ final class Commentary implements Observer, AutoCloseable {
     if (reporter != null) {
       reporter.measured(results);
     }
-    info("Epoch " + results.epoch() + ": " + summary(results) + ".");
+    info("Epoch " + results.epoch() + ": " + EpochText.of(results) + ".");
     if (leaks != null) {
       leaks.endEpoch();
     }
-  }
-
-  static String summary(Results results) {
-    Map<String, Double> leak = results.table(Results.LEAK);
-    String leaked =
-        leak.isEmpty()
-            ? ""
-            : "; leak AUC %s by norm, %s by direction"
-                .formatted(
-                    MetricsOutput.number(leak.getOrDefault("norm_auc", Double.NaN)),
-                    MetricsOutput.number(leak.getOrDefault("direction_auc", Double.NaN)));
-    return MetricsOutput.headline(results.tables()) + leaked;
   }
 
   /**
@@ -113,13 +100,11 @@ final class Commentary implements Observer, AutoCloseable {
               .toList());
     }
     Map<String, Map<String, Double>> tables = outcome.results().tables();
-    boolean tests = request.job.mode == JobFlags.Mode.TEST && request.role != PartyRole.FOLLOWER;
+
     if (!tables.isEmpty()) {
       MetricsOutput.report(request.storage, setup.metricsPath, tables);
-    } else if (setup.metricsPath != null || tests) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "There are no metrics, since no scored row has a label. --label-field names that column.");
+    } else if (setup.metricsPath != null || request.job.expectsMetrics(request.role)) {
+      MetricsOutput.warnOfNoLabels();
     }
     // A follower's master does not hear of rows.
     String scored =

@@ -3,6 +3,7 @@ package dev.tandem.tools.nn;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Assignment.Purpose;
+import dev.tandem.tools.cli.OwnProcess;
 import dev.tandem.tools.report.Block;
 import dev.tandem.tools.report.Costs;
 import dev.tandem.tools.report.MeteredBridge;
@@ -55,11 +56,7 @@ final class Expenses {
     Block.Figure cpu =
         new Block.Figure(
             "CPU time",
-            ProcessHandle.current()
-                .info()
-                .totalCpuDuration()
-                .map(time -> Numbers.seconds(time.toMillis() / 1e3))
-                .orElse("unknown"),
+            Numbers.seconds(OwnProcess.cpuSeconds()),
             clustered ? "of the master alone" : "of the whole process");
     Block.Bars phases =
         Costs.phases(

@@ -2,7 +2,6 @@ package dev.tandem.tools.nn;
 
 import com.google.protobuf.ByteString;
 import dev.tandem.data.DataBlock;
-import dev.tandem.data.DataSource;
 import dev.tandem.data.Digest;
 import dev.tandem.data.Fields;
 import dev.tandem.data.InputException;
@@ -13,7 +12,6 @@ import dev.tandem.data.Survey;
 import dev.tandem.data.TableReader;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.cli.Progress;
-import dev.tandem.tools.cli.UsageException;
 import dev.tandem.trainer.graph.NativeLibrary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,41 +21,44 @@ import org.jspecify.annotations.Nullable;
  *
  * @param survey null if a loaded model gives the schema and the scaling
  * @param digest of the training data, and of the model that it starts from
+ * @param digestWithValidation for early stopping, whose epochs must all be validated on the same
+ *     rows
  */
 record Inputs(
     List<DataBlock> blocks,
     List<DataBlock> validation,
     @Nullable Survey survey,
-    ByteString digest) {
+    ByteString digest,
+    ByteString digestWithValidation) {
   private static final System.Logger LOG = System.getLogger(Inputs.class.getName());
 
   /** A survey of more bytes than this takes long enough to show its progress. */
   private static final long LARGE_BYTES = 1 << 28;
 
   static List<DataBlock> list(Request request) {
-    return request.dates.select(source(request).blocks(request.storage));
-  }
-
-  private static DataSource source(Request request) {
-    DataSource source = request.table.source();
-    if (source == null) {
-      throw new UsageException("--data-path is missing.\nGive this party's table with it.");
-    }
-    return source;
+    return request.dates.select(request.table.source.table().blocks(request.storage));
   }
 
   static Inputs read(Request request) {
     List<DataBlock> blocks = list(request);
     String held = request.trains() ? request.job.validationPath : null;
     List<DataBlock> validation =
-        held == null ? List.of() : request.table.source(held).blocks(request.storage);
+        held == null ? List.of() : request.table.source.table(held).blocks(request.storage);
     NativeLibrary.loadAhead();
     if (!request.trains()) {
-      return new Inputs(blocks, validation, null, ByteString.EMPTY);
-    } else if (request.loaded.isEmpty()) {
-      Survey survey = survey(request, blocks, source(request).path());
-      return new Inputs(blocks, validation, survey, survey.digest());
+      return new Inputs(blocks, validation, null, ByteString.EMPTY, ByteString.EMPTY);
     }
+    Survey survey =
+        request.loaded.isEmpty()
+            ? survey(request, blocks, request.table.source.table().path())
+            : null;
+    ByteString digest = survey != null ? survey.digest() : digestAfterLoading(request, blocks);
+    Digest both = new Digest().bytes(digest.toByteArray());
+    validation.forEach(block -> both.file(request.storage, block.path()));
+    return new Inputs(blocks, validation, survey, digest, ByteString.copyFrom(both.finish()));
+  }
+
+  private static ByteString digestAfterLoading(Request request, List<DataBlock> blocks) {
     Digest digest = new Digest().text(request.loaded.get(0).id());
     Fields fields = request.fields();
     digest.text(fields.label()).text("" + fields.weight()).text("" + fields.split());
@@ -65,7 +66,7 @@ record Inputs(
       requireRoles(request, block);
       digest.file(request.storage, block.path());
     }
-    return new Inputs(blocks, validation, null, ByteString.copyFrom(digest.finish()));
+    return ByteString.copyFrom(digest.finish());
   }
 
   /** A survey would check this. Other readers take these columns for optional. */

@@ -1,5 +1,9 @@
 package dev.tandem.tools.nn;
 
+import dev.tandem.tools.cli.FlagGroup;
+import dev.tandem.tools.cli.UsageException;
+import dev.tandem.trainer.models.Settings;
+import dev.tandem.trainer.parameters.Optimizer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -7,21 +11,27 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say what network is trained, and how. {@code Settings} checks their values. */
+@FlagGroup("Network flags")
 public final class ModelFlags {
-  @Option(names = "--model", paramLabel = "NAME", description = "mlp (default) or wide-deep.")
+  @Option(
+      names = "--model",
+      paramLabel = "mlp|wide-deep",
+      description = "The built-in model (default: mlp).")
   @Nullable String model;
 
   @Option(
       names = "--model-class",
       paramLabel = "NAME",
       description =
-          "This party's model as a Java class from TANDEM_CLASSPATH, in place of --model.")
+          "This party's model as a Java class from TANDEM_CLASSPATH, in place of --model. The"
+              + " class decides which of the flags on layers it follows.")
   @Nullable String modelClass;
 
   @Option(
       names = "--bottom-layers",
       paramLabel = "N,...",
-      description = "The widths of the layers on each party's columns (default: 128).")
+      description =
+          "The widths of the layers on each party's columns, such as 256,128 (default: 128).")
   @Nullable String bottomLayers;
 
   @Option(
@@ -33,59 +43,66 @@ public final class ModelFlags {
   @Option(
       names = "--embedding-dim",
       paramLabel = "N",
-      description = "The width of a category's or a fid's vector (default: 8).")
-  @Nullable String embeddingDim;
+      description = "The width of a category's or a fid's vector, up to 1,024 (default: 8).")
+  @Nullable Integer embeddingDim;
 
   @Option(
       names = "--dropout",
       paramLabel = "SHARE",
       description = "The share of each layer's outputs that training drops (default: 0).")
-  @Nullable String dropout;
+  @Nullable Double dropout;
 
   @Option(
       names = "--loss-type",
-      paramLabel = "LOSS",
-      description = "logistic (default) for two classes, softmax for many, mse for a number.")
+      paramLabel = "logistic|mse|softmax",
+      description =
+          "What the label is: one of two classes, a number, or one of many classes (default:"
+              + " logistic).")
   @Nullable String loss;
 
   @Option(
       names = "--optimizer",
-      paramLabel = "NAME",
-      description = "adam (default), adagrad, ftrl or sgd.")
+      paramLabel = "adam|adagrad|ftrl|sgd",
+      description = "The rule that updates the parameters (default: adam).")
   @Nullable String optimizer;
 
   @Option(
       names = "--learning-rate",
       paramLabel = "RATE",
       description = "The optimizer's step size (default: 0.001).")
-  @Nullable String learningRate;
+  @Nullable Double learningRate;
 
   @Option(
       names = "--l1-regularization",
       paramLabel = "LAMBDA",
       description = "With ftrl, drives parameters to zero (default: 0).")
-  @Nullable String l1;
+  @Nullable Double l1;
 
   @Option(
       names = "--l2-regularization",
       paramLabel = "LAMBDA",
       description = "Shrinks the kernels of a built-in model (default: 0).")
-  @Nullable String l2;
+  @Nullable Double l2;
 
   @Option(
       names = "--clip-norm",
       paramLabel = "NORM",
-      description = "Scale a party's gradients down to this overall norm (default: 0, never).")
-  @Nullable String clipNorm;
+      description = "Scale a party's gradients down to this overall norm; 0 is never (default: 0).")
+  @Nullable Double clipNorm;
 
-  @Option(names = "--batch-size", paramLabel = "ROWS", description = "Rows a step (default: 256).")
-  @Nullable String batchSize;
+  @Option(
+      names = "--batch-size",
+      paramLabel = "ROWS",
+      description = "Rows a step, up to 65,536 (default: 256).")
+  @Nullable Integer batchSize;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Fixes shuffling, held-out rows, initial weights and dropout (default: 0).")
-  @Nullable String seed;
+      description =
+          "Fixes shuffling, the choice of rows or clients, initial weights and dropout, and no"
+              + " secret. The peer is told it (default: 0).")
+  @Nullable Long seed;
 
   /** The settings that are given, by flag. */
   public Map<String, String> given() {
@@ -109,6 +126,13 @@ public final class ModelFlags {
   /** Empty for a built-in model. */
   public String modelClass() {
     return Objects.requireNonNullElse(modelClass, "").strip();
+  }
+
+  /** Refuses settings that cannot train together. */
+  public static void checkTraining(Settings settings) {
+    if (settings.optimizer().l1() > 0 && settings.optimizer().kind() != Optimizer.Kind.FTRL) {
+      throw new UsageException("--l1-regularization is for one optimizer.\nAdd --optimizer ftrl.");
+    }
   }
 
   static void put(Map<String, String> given, String flag, @Nullable Object value) {

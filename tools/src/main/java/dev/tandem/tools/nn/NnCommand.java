@@ -13,6 +13,8 @@ import dev.tandem.tools.cli.Party;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.cli.RoleFlags;
 import dev.tandem.tools.cli.TableFlags;
+import dev.tandem.tools.cli.ThreadFlags;
+import dev.tandem.tools.cli.TypedFlags;
 import dev.tandem.tools.cluster.ClusterFlags;
 import dev.tandem.tools.cluster.MasterProcess;
 import dev.tandem.tools.cluster.WorkerProcess;
@@ -26,22 +28,22 @@ import picocli.CommandLine.Mixin;
 /** {@code tandem nn}. */
 @Command(
     description = {
-      "Train a neural network that is split between two parties, or score rows with it.",
-      "The leader's training settings rule. A follower need not repeat them, but one that it gives"
-          + " must agree."
+      "Trains a neural network that is split between two parties, or scores rows with it.",
+      "The leader's training settings rule. A follower need not repeat them, but one that"
+          + " it gives must agree. A loaded model passes its settings on, except --epoch-num,"
+          + " --early-stopping-rounds and --validation-fraction. Its --model, layers,"
+          + " --embedding-dim and --loss-type cannot change."
     },
     footer = {
-      "",
-      "Example:",
-      "  tandem nn leader --data-path loans.csv --local-addr localhost:50051 \\",
-      "      --export-path leader-model --epoch-num 5 --shuffle",
-      "  tandem nn follower --data-path shop.csv --peer-addr localhost:50051 \\",
-      "      --export-path follower-model"
+      "tandem nn leader --data-path loans.csv --local-addr localhost:50051 --export-path"
+          + " leader-model --epoch-num 5 --shuffle",
+      "tandem nn follower --data-path shop.csv --peer-addr localhost:50051 --export-path"
+          + " follower-model"
     })
 public final class NnCommand implements Runnable {
-  private static final System.Logger LOG = System.getLogger(NnCommand.class.getName());
 
   @Mixin RoleFlags role;
+  @Mixin ThreadFlags threads;
   @Mixin TableFlags table;
   @Mixin JobFlags job;
   @Mixin ModelFlags model;
@@ -57,19 +59,17 @@ public final class NnCommand implements Runnable {
     ClusterFlags.Part part = cluster.part();
     metrics.serve(part == ClusterFlags.Part.WHOLE ? "nn" : part.name().toLowerCase(Locale.ROOT));
     if (part == ClusterFlags.Part.WORKER) {
-      new WorkerProcess(party, cluster, link, job.checkpointPath, job.threads()).run();
+      new WorkerProcess(party, cluster, link, job.checkpointPath, threads.count()).run();
       return;
     }
-    Request request = new Request(party, table, job, model, run, link);
+    job.check(party, common.typed());
+    warnOfUnused(party, part, common.typed());
+    Request request = new Request(party, table, job, model, run, link, threads.count());
     if (part == ClusterFlags.Part.MASTER) {
       ClusterJob work = new ClusterJob(request);
       new MasterProcess<>(party, cluster, link.insideParty(), job.checkpointPath, work).run();
     } else if (party == PartyRole.LOCAL) {
-      if (!link.given().isEmpty()) {
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "The role local has no peer, so it ignores " + String.join(", ", link.given()) + ".");
-      }
+
       Meters.readyWhen(() -> true);
       runWhole(request, Inputs.read(request), null).run();
     } else {
@@ -79,6 +79,62 @@ public final class NnCommand implements Runnable {
               (bridge, inputs) -> runWhole(request, inputs, bridge))
           .run();
     }
+  }
+
+  private void warnOfUnused(PartyRole party, ClusterFlags.Part part, TypedFlags typed) {
+    if (!job.trains()) {
+      typed.ignoreGroup(
+          TypedFlags.SCORING,
+          RunFlags.class,
+          "--sparse-estimator",
+          "--export-model",
+          "--start-date",
+          "--end-date");
+      typed.ignore(
+          TypedFlags.SCORING,
+          "--dropout",
+          "--optimizer",
+          "--learning-rate",
+          "--l1-regularization",
+          "--l2-regularization",
+          "--clip-norm");
+    }
+    if (party == PartyRole.LOCAL) {
+      typed.ignore(
+          TypedFlags.NO_PEER,
+          "--label-defense",
+          "--defense-strength",
+          "--local-addr",
+          "--peer-addr",
+          "--tls-trust",
+          "--tls-peer-name");
+      if (part == ClusterFlags.Part.WHOLE) {
+        typed.ignoreGroup(TypedFlags.NO_PEER, LinkFlags.class);
+      }
+    }
+    if (party == PartyRole.FOLLOWER) {
+      typed.ignore(
+          TypedFlags.LEADER_DECIDES,
+          "--save-checkpoint-steps",
+          "--save-checkpoint-secs",
+          "--summary-path",
+          "--summary-save-steps",
+          "--summary-save-secs");
+    } else if (job.loadPath == null && !"marvell".equals(run.defense)) {
+      typed.ignore("The job has no --label-defense marvell", "--defense-strength");
+    }
+    if (job.checkpointPath == null) {
+      typed.ignore(
+          "The job has no --checkpoint-path", "--save-checkpoint-steps", "--save-checkpoint-secs");
+    }
+    if (run.summaryPath == null) {
+      typed.ignore("The job has no --summary-path", "--summary-save-steps", "--summary-save-secs");
+    }
+    if (!run.exports(job)) {
+      typed.ignore("The job exports no model (--export-model)", "--export-path");
+    }
+    typed.ignore("A master has no rank", "--worker-rank");
+    typed.warn();
   }
 
   /** Plays master, worker and parameter server in this process. Returns the report's work. */
@@ -94,7 +150,7 @@ public final class NnCommand implements Runnable {
       } else {
         OwnCrew.OfLeader crew = new OwnCrew.OfLeader(place, bridge);
         LeaderMaster master =
-            new LeaderMaster(bridge, setup.job(), crew, request.sendsMetrics(), commentary);
+            new LeaderMaster(bridge, setup.job(), crew, request.job.sendsMetrics(), commentary);
         outcome = request.trains() ? master.train(setup.plan()) : master.score();
       }
       return commentary.conclude(outcome);

@@ -1,7 +1,5 @@
 package dev.tandem.tools.nn;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tandem.bridge.Bridge;
 import dev.tandem.data.Feature;
 import dev.tandem.data.Names;
@@ -16,7 +14,6 @@ import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.report.Block;
 import dev.tandem.tools.report.JobLayout;
 import dev.tandem.tools.report.Numbers;
-import dev.tandem.tools.report.Page;
 import dev.tandem.tools.report.Page.Section;
 import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.parameters.Values;
@@ -68,10 +65,7 @@ final class Reporter implements Observer {
           request.trains() ? training(outcome, facts) : scoring(outcome, scored, facts);
       sections.addAll(List.of(costs, settings(outcome)));
       String title = "Neural network: " + (request.trains() ? "training" : "scoring") + " report";
-      Page page = JobLayout.page(title, request.role, facts, sections);
-      request.storage.write(path, page.toHtml().getBytes(UTF_8));
-      System.getLogger(Reporter.class.getName())
-          .log(System.Logger.Level.INFO, "The report is in " + path + ".");
+      JobLayout.page(title, request.role, facts, sections).write(request.storage, path);
     };
   }
 
@@ -127,8 +121,7 @@ final class Reporter implements Observer {
       job.add(List.of("Row weights", request.job.weightField));
     }
     if (request.role != PartyRole.LOCAL) {
-      boolean tls = request.link.given().contains("--tls-cert");
-      job.add(List.of("Link", tls ? "mutual TLS 1.3" : "no TLS"));
+      job.add(JobLayout.link(request.link.usesTls()));
       job.add(List.of("--send-metrics-to-follower", String.valueOf(setup.sendsMetrics)));
       job.add(List.of("--send-scores-to-follower", String.valueOf(setup.sendsScores)));
     }
@@ -154,7 +147,7 @@ final class Reporter implements Observer {
     List<Feature> features = blueprint.encoding().schema().features();
     List<List<String>> rows = new ArrayList<>();
     for (Feature feature : features.subList(0, Math.min(MOST_COLUMNS, features.size()))) {
-      rows.add(List.of(feature.name(), NetworkText.kind(feature)));
+      rows.add(List.of(feature.name(), JobLayout.kind(feature)));
     }
     if (features.size() > MOST_COLUMNS) {
       rows.add(List.of("Others", Numbers.count(features.size() - MOST_COLUMNS)));

@@ -17,18 +17,14 @@ import dev.tandem.tools.cli.UsageException;
 import dev.tandem.trainer.leak.Defense;
 import dev.tandem.trainer.models.Definitions;
 import dev.tandem.trainer.models.Settings;
-import dev.tandem.trainer.parameters.Optimizer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one party's flags ask for, checked as far as it can be without its table or its peer. */
 final class Request {
-  private static final System.Logger LOG = System.getLogger(Request.class.getName());
 
   /** These belong to one run, so a model that is trained further does not pass them on. */
   private static final List<String> NOT_INHERITED =
@@ -59,13 +55,14 @@ final class Request {
       JobFlags job,
       ModelFlags model,
       RunFlags run,
-      LinkFlags link) {
+      LinkFlags link,
+      int threads) {
     this.role = role;
     this.table = table;
     this.job = job;
     this.run = run;
     this.link = link;
-    threads = job.threads();
+    this.threads = threads;
     dates = DateRange.of(run.startDate, run.endDate);
     given.putAll(model.given());
     given.putAll(run.given());
@@ -83,20 +80,12 @@ final class Request {
   }
 
   boolean trains() {
-    return job.mode == JobFlags.Mode.TRAIN;
-  }
-
-  boolean sendsMetrics() {
-    return Objects.requireNonNullElse(run.sendMetrics, false);
-  }
-
-  boolean sendsScores() {
-    return Objects.requireNonNullElse(run.sendScores, false);
+    return job.trains();
   }
 
   /** Null if no model is exported. */
   @Nullable String exportPath() {
-    return Objects.requireNonNullElse(run.export, trains()) ? job.exportPath : null;
+    return run.exports(job) ? job.exportPath : null;
   }
 
   /** The loaded model's spec, or an empty one. */
@@ -127,11 +116,11 @@ final class Request {
                 builder.share(flag, value);
               }
             });
-    if (leads || run.sendMetrics != null) {
-      builder.share("--send-metrics-to-follower", String.valueOf(sendsMetrics()));
+    if (leads || job.sendMetrics != null) {
+      builder.share(JobFlags.SEND_METRICS, String.valueOf(job.sendsMetrics()));
     }
-    if (leads || run.sendScores != null) {
-      builder.share("--send-scores-to-follower", String.valueOf(sendsScores()));
+    if (leads || job.sendScores != null) {
+      builder.share(JobFlags.SEND_SCORES, String.valueOf(job.sendsScores()));
     }
     return builder;
   }
@@ -170,35 +159,16 @@ final class Request {
   }
 
   private void checkTraining() {
-    long sources =
-        Stream.of(
-                job.validationPath != null,
-                job.splitField != null,
-                settings.validationFraction() > 0)
-            .filter(chosen -> chosen)
-            .count();
-    String choices = "--validation-data-path, --validation-fraction and --split-field";
-    if (sources > 1) {
-      throw new UsageException("Validation rows are named twice.\nGive one of " + choices + ".");
-    }
-    if (sources == 0 && settings.patience() > 0) {
+    if (job.validationSources() == 0 && settings.patience() > 0) {
       throw new UsageException(
-          "--early-stopping-rounds needs validation rows.\nGive one of " + choices + ".");
+          "--early-stopping-rounds needs validation rows.\n"
+              + "Give one of --validation-data-path, --validation-fraction and --split-field.");
     }
     if (settings.defense() == Defense.MARVELL && settings.labelKind() != LabelKind.BINARY) {
       throw new UsageException(
           "--label-defense marvell is for two classes.\nUse max-norm with this --loss-type.");
     }
-    if (settings.optimizer().l1() > 0 && settings.optimizer().kind() != Optimizer.Kind.FTRL) {
-      throw new UsageException("--l1-regularization is for one optimizer.\nAdd --optimizer ftrl.");
-    }
-    if (role == PartyRole.LOCAL && settings.defense() != Defense.NONE) {
-      warn("The role local sends no gradients, so it ignores --label-defense.");
-    }
-    if (job.checkpointPath == null
-        && (run.checkpointSteps != null || run.checkpointSeconds != null)) {
-      warn("No checkpoint is saved without --checkpoint-path.");
-    }
+    ModelFlags.checkTraining(settings);
     run.checkpointCadence();
     run.summaryCadence();
   }
@@ -207,36 +177,21 @@ final class Request {
     if (Boolean.TRUE.equals(run.export) && job.exportPath == null) {
       throw new UsageException("--export-model has nowhere to write.\nGive --export-path.");
     }
-    boolean passedOn = role == PartyRole.FOLLOWER || (role == PartyRole.LEADER && sendsScores());
-    if (job.mode == JobFlags.Mode.PREDICT && job.outputPath == null && !passedOn) {
-      throw new UsageException(
-          "The predictions have nowhere to go.\nGive a folder for them with --output-path.");
-    }
+
     PathClashes paths = new PathClashes();
-    paths.table("--data-path", table.path());
+    paths.table("--data-path", table.source.path());
     paths.table("--validation-data-path", job.validationPath);
     paths.output("--export-path", exportPath());
     paths.output("--checkpoint-path", job.checkpointPath);
-    paths.output("--output-path", job.outputPath);
-    paths.output("--metrics-path", job.metricsPath);
-    paths.output("--report-path", job.reportPath);
+    job.checkResults(paths, storage);
     String export = exportPath();
     if (export != null) {
       Export.prepare(storage, export);
     }
-    String summaries = role == PartyRole.FOLLOWER ? null : run.summaryPath;
-    if (!Objects.equals(summaries, job.checkpointPath)) {
+    String summaries = trains() && role != PartyRole.FOLLOWER ? run.summaryPath : null;
+    if (summaries != null && !summaries.equals(job.checkpointPath)) {
       paths.output("--summary-path", summaries);
+      storage.checkWritableFolder(summaries);
     }
-    (trains() ? Stream.of(job.checkpointPath, summaries) : Stream.of(job.outputPath))
-        .filter(Objects::nonNull)
-        .forEach(storage::checkWritableFolder);
-    Stream.of(job.metricsPath, job.reportPath, trains() ? job.outputPath : null)
-        .filter(Objects::nonNull)
-        .forEach(storage::checkWritableFile);
-  }
-
-  private static void warn(String message) {
-    LOG.log(System.Logger.Level.WARNING, message);
   }
 }

@@ -1,6 +1,9 @@
 package dev.tandem.tools.nn;
 
 import dev.tandem.master.Plan.Cadence;
+import dev.tandem.tools.cli.FlagGroup;
+import dev.tandem.tools.cli.JobFlags;
+import dev.tandem.tools.cli.LinkFlags;
 import dev.tandem.tools.cli.UsageException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -9,20 +12,21 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how {@code tandem nn} goes through its data, and what it shares and saves. */
+@FlagGroup("Neural job flags")
 final class RunFlags {
-  private static final double MAX_SECONDS = 1e9;
 
   @Option(
       names = "--sparse-estimator",
       description =
-          "Read this party's column fids as a list of ids, with a slot in the top 10 bits.")
+          "Read this party's column fids as a list of ids, with a slot in the top 10 bits. A"
+              + " loaded model knows whether it has one.")
   boolean sparse;
 
   @Option(
       names = "--epoch-num",
       paramLabel = "N",
-      description = "Passes over the data (default: 1).")
-  @Nullable String epochs;
+      description = "Passes over the data. A rerun from a checkpoint may raise it (default: 1).")
+  @Nullable Integer epochs;
 
   @Option(
       names = "--shuffle",
@@ -32,28 +36,25 @@ final class RunFlags {
   @Option(
       names = "--early-stopping-rounds",
       paramLabel = "N",
-      description = "Stop after N epochs without a lower validation loss, and keep the best.")
-  @Nullable String patience;
+      description =
+          "Stop after N epochs with no lower validation loss, and keep the best model; 0 is"
+              + " never (default: 0).")
+  @Nullable Integer patience;
 
   @Option(
       names = "--label-defense",
-      paramLabel = "NAME",
-      description = "Noise that hides labels in gradients: none (default), max-norm or marvell.")
+      paramLabel = "none|max-norm|marvell",
+      description =
+          "Noise that hides labels in gradients; marvell is for two classes (default: none).")
   @Nullable String defense;
 
   @Option(
       names = "--defense-strength",
       paramLabel = "S",
-      description = "Marvell's noise power, as a multiple of the squared gap between the classes.")
-  @Nullable String defenseStrength;
-
-  @Option(
-      names = "--send-scores-to-follower",
-      description = "Scoring: let the follower have the predictions.")
-  @Nullable Boolean sendScores;
-
-  @Option(names = "--send-metrics-to-follower", description = "Let the follower have the metrics.")
-  @Nullable Boolean sendMetrics;
+      description =
+          "Marvell's noise power, as a multiple of the squared gap between the classes"
+              + " (default: 8).")
+  @Nullable Double defenseStrength;
 
   @Option(
       names = "--export-model",
@@ -63,7 +64,9 @@ final class RunFlags {
   @Option(
       names = "--save-checkpoint-steps",
       paramLabel = "N",
-      description = "Leader: have both parties save every N steps (default: 1000).")
+      description =
+          "Leader: have both parties save every N steps, unless only --save-checkpoint-secs is"
+              + " given (default: 1000).")
   @Nullable Long checkpointSteps;
 
   @Option(
@@ -74,14 +77,16 @@ final class RunFlags {
 
   @Option(
       names = "--summary-path",
-      paramLabel = "FOLDER",
-      description = "Leader: write TensorBoard events here. A follower has no loss to write.")
+      paramLabel = "DIR",
+      description = "Leader: write TensorBoard's events here while training.")
   @Nullable String summaryPath;
 
   @Option(
       names = "--summary-save-steps",
       paramLabel = "N",
-      description = "Write an event every N steps (default: 100).")
+      description =
+          "Write an event every N steps, unless only --summary-save-secs is given (default:"
+              + " 100).")
   @Nullable Long summarySteps;
 
   @Option(
@@ -96,11 +101,11 @@ final class RunFlags {
       description = "Read only the dated folders of --data-path from this day on.")
   @Nullable String startDate;
 
-  @Option(names = "--end-date", paramLabel = "YYYYMMDD", description = "And up to this day.")
+  @Option(
+      names = "--end-date",
+      paramLabel = "YYYYMMDD",
+      description = "Read only the dated folders of --data-path up to this day.")
   @Nullable String endDate;
-
-  @Option(names = "--verify-example-ids", description = "Not needed: ids are always compared.")
-  boolean verifyIds;
 
   /** The settings that are given, by flag. */
   Map<String, String> given() {
@@ -113,6 +118,10 @@ final class RunFlags {
     return given;
   }
 
+  boolean exports(JobFlags job) {
+    return export != null ? export : job.trains();
+  }
+
   Cadence checkpointCadence() {
     return cadence("--save-checkpoint", checkpointSteps, checkpointSeconds, 1000);
   }
@@ -123,16 +132,10 @@ final class RunFlags {
 
   private static Cadence cadence(
       String flag, @Nullable Long steps, @Nullable Double seconds, long defaultSteps) {
-    if (steps != null && (steps < 1 || steps > Integer.MAX_VALUE)) {
-      throw new UsageException(flag + "-steps must be from 1 to 2 billion, not " + steps + ".");
-    }
+    UsageException.requireRange(flag + "-steps", steps, 1, Integer.MAX_VALUE);
     if (seconds == null) {
       return new Cadence(steps == null ? defaultSteps : steps, Duration.ZERO);
     }
-    if (seconds <= 0 || seconds > MAX_SECONDS) {
-      throw new UsageException(flag + "-secs must be above 0 and at most a billion.");
-    }
-    return new Cadence(
-        steps == null ? 0 : steps, Duration.ofMillis((long) Math.ceil(seconds * 1e3)));
+    return new Cadence(steps == null ? 0 : steps, LinkFlags.duration(flag + "-secs", seconds));
   }
 }

@@ -1,13 +1,12 @@
 package dev.tandem.tools.nn;
 
-import com.google.protobuf.ByteString;
 import dev.tandem.bridge.Bridge;
-import dev.tandem.data.Digest;
 import dev.tandem.data.Survey;
 import dev.tandem.master.Job;
 import dev.tandem.master.Peer;
 import dev.tandem.master.Plan;
 import dev.tandem.proto.StoredNeural.ModelSpec;
+import dev.tandem.tools.cli.JobFlags;
 import dev.tandem.tools.cli.MetricsOutput;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.process.ScratchFolder;
@@ -17,14 +16,11 @@ import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.models.Settings;
 import dev.tandem.trainer.worker.Workplace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One party's job once its data and the leader's settings are known, for master and worker. */
 final class Setup implements AutoCloseable {
-  private static final String SCORES = "--send-scores-to-follower";
-  private static final String METRICS = "--send-metrics-to-follower";
 
   final Blueprint blueprint;
   final Inputs inputs;
@@ -50,16 +46,19 @@ final class Setup implements AutoCloseable {
     String metrics = request.job.metricsPath;
     if (bridge != null && request.role == PartyRole.FOLLOWER) {
       settings = leaderSettings(bridge);
-      sendsScores = "true".equals(bridge.peerSettings().get(SCORES));
-      sendsMetrics = "true".equals(bridge.peerSettings().get(METRICS));
+      sendsScores = "true".equals(bridge.peerSettings().get(JobFlags.SEND_SCORES));
+      sendsMetrics = "true".equals(bridge.peerSettings().get(JobFlags.SEND_METRICS));
       output =
           MetricsOutput.ifSent(
-              bridge, request.trains() ? METRICS : SCORES, "--output-path", output);
-      metrics = MetricsOutput.ifSent(bridge, METRICS, "--metrics-path", metrics);
+              bridge,
+              request.trains() ? JobFlags.SEND_METRICS : JobFlags.SEND_SCORES,
+              "--output-path",
+              output);
+      metrics = MetricsOutput.ifSent(bridge, JobFlags.SEND_METRICS, "--metrics-path", metrics);
     } else {
       settings = request.settings;
-      sendsScores = request.sendsScores();
-      sendsMetrics = request.sendsMetrics();
+      sendsScores = request.job.sendsScores();
+      sendsMetrics = request.job.sendsMetrics();
     }
     outputPath = output;
     metricsPath = metrics;
@@ -74,7 +73,7 @@ final class Setup implements AutoCloseable {
         blueprint.spec(),
         inputs.blocks(),
         inputs.validation(),
-        resumeDigest(),
+        settings.patience() == 0 ? inputs.digest() : inputs.digestWithValidation(),
         request.loaded,
         checkpoints,
         export == null ? null : SavedModels.to(request.storage, export, blueprint));
@@ -115,16 +114,6 @@ final class Setup implements AutoCloseable {
     }
   }
 
-  /** Early stopping compares epochs, so they must all be validated on the same rows. */
-  private ByteString resumeDigest() {
-    if (settings.patience() == 0) {
-      return inputs.digest();
-    }
-    Digest digest = new Digest().bytes(inputs.digest().toByteArray());
-    inputs.validation().forEach(block -> digest.file(request.storage, block.path()));
-    return ByteString.copyFrom(digest.finish());
-  }
-
   private ModelSpec spec() {
     Survey survey = inputs.survey();
     if (survey == null) {
@@ -158,10 +147,13 @@ final class Setup implements AutoCloseable {
   }
 
   private static Job.CheckpointPlace checkpointPlace(@Nullable String given) {
+    return given != null ? new Job.CheckpointPlace(given, true) : scratchPlace();
+  }
+
+  /** A new temporary folder, which the caller deletes. */
+  static Job.CheckpointPlace scratchPlace() {
     try {
-      return given != null
-          ? new Job.CheckpointPlace(given, true)
-          : new Job.CheckpointPlace(Files.createTempDirectory("tandem").toString(), false);
+      return new Job.CheckpointPlace(ScratchFolder.create().path().toString(), false);
     } catch (IOException e) {
       throw ScratchFolder.failure(e);
     }

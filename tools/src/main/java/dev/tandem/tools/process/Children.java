@@ -41,7 +41,7 @@ public final class Children implements AutoCloseable {
         new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
       return "127.0.0.1:" + socket.getLocalPort();
     } catch (IOException e) {
-      throw new ExitException(RETRYABLE, "No port is free on 127.0.0.1: " + e.getMessage());
+      throw ExitException.retryable("No port is free on 127.0.0.1: " + e.getMessage());
     }
   }
 
@@ -59,9 +59,14 @@ public final class Children implements AutoCloseable {
     return start(name, level, all, MAIN, args);
   }
 
-  /** Starts a class in a JVM with no options at all. It must end soon by itself. */
-  public Child startPlain(String name, Class<?> main) {
-    return start(name, Level.DEBUG, List.of(), main.getName(), List.of());
+  /** Runs a class in a JVM with no options at all, and returns the number that it printed last. */
+  public static double measure(Class<?> main) {
+    try (Children children = new Children()) {
+      Child child = children.start("yardstick", Level.DEBUG, List.of(), main.getName(), List.of());
+      children.await();
+      List<String> lines = child.lastLines();
+      return Double.parseDouble(lines.get(lines.size() - 1));
+    }
   }
 
   private Child start(
@@ -81,7 +86,7 @@ public final class Children implements AutoCloseable {
       children.add(child);
       return child;
     } catch (IOException e) {
-      throw new ExitException(RETRYABLE, "The " + name + " did not start: " + e.getMessage());
+      throw ExitException.retryable("The " + name + " did not start: " + e.getMessage());
     }
   }
 
@@ -102,8 +107,7 @@ public final class Children implements AutoCloseable {
         }
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ExitException(RETRYABLE, "Stopped while the parties were running.");
+      throw ExitException.stopped("while the parties were running");
     }
     List<Child> failed = failed();
     if (!failed.isEmpty()) {

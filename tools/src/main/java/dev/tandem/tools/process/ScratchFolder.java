@@ -14,8 +14,7 @@ public record ScratchFolder(Path path) implements AutoCloseable {
 
   /** Returns the error to show for a fault in such a folder. */
   public static ExitException failure(IOException cause) {
-    return new ExitException(
-        3,
+    return ExitException.retryable(
         "A temporary file failed: "
             + cause.getMessage()
             + ".\nChoose another folder with TANDEM_OPTS=-Djava.io.tmpdir=DIR.");

@@ -22,7 +22,8 @@ import picocli.CommandLine.Mixin;
 @Command(
     description =
         "Runs a tiny job on loopback and caches the classes that it loads, so that later commands"
-            + " start faster.")
+            + " start faster.",
+    footer = "tandem warm-up")
 public final class WarmUpCommand implements Runnable {
   /** Where the launcher looks for the archive. */
   private static final String PROPERTY = "tandem.classes";

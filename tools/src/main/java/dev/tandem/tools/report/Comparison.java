@@ -1,13 +1,16 @@
 package dev.tandem.tools.report;
 
 import dev.tandem.tools.cli.ExitException;
+import dev.tandem.tools.cli.Progress;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The leader's training without its partner, which must not fail a job that is done. */
 public final class Comparison {
   private static final System.Logger LOG = System.getLogger(Comparison.class.getName());
-  private static final int RETRYABLE = 3;
+
+  private static final long QUIET_NANOS = 5_000_000_000L;
 
   private Comparison() {}
 
@@ -25,10 +28,27 @@ public final class Comparison {
     }
   }
 
+  /**
+   * Passes steps on to {@code progress}, but at most one every five seconds. Most jobs show none.
+   */
+  public static LongConsumer seldom(Progress progress) {
+    return new LongConsumer() {
+      private long shownAt = System.nanoTime();
+
+      @Override
+      public void accept(long done) {
+        if (System.nanoTime() - shownAt > QUIET_NANOS) {
+          shownAt = System.nanoTime();
+          progress.update(done, "alone");
+        }
+      }
+    };
+  }
+
   /** For the training to call often. */
   public static void stopIfAsked() {
     if (Thread.currentThread().isInterrupted()) {
-      throw new ExitException(RETRYABLE, "Stopped before the report was written.");
+      throw ExitException.stopped("before the report was written");
     }
   }
 }

@@ -10,11 +10,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The charts that suit a kind of label. Their size does not grow with the rows. */
-public final class Diagnostics {
+final class Diagnostics {
   private Diagnostics() {}
 
   /** Charts of {@code model}; {@code alone} is what was predicted without the partner. */
-  public static Page.Section of(Predictions model, @Nullable Predictions alone) {
+  static Page.Section of(Predictions model, @Nullable Predictions alone) {
     if (model.counted().findAny().isEmpty()) {
       return new Page.Section("");
     }

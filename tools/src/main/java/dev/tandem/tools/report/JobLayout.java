@@ -1,5 +1,6 @@
 package dev.tandem.tools.report;
 
+import dev.tandem.data.Feature;
 import dev.tandem.data.LabelKind;
 import dev.tandem.data.Names;
 import dev.tandem.data.Target;
@@ -60,22 +61,17 @@ public final class JobLayout {
     return new Section("Result", result);
   }
 
-  /** Lists of sentences, of which {@code risks} may be empty. */
-  public static Section learned(
-      List<String> leader, List<String> follower, List<String> never, List<String> risks) {
-    List<Block> blocks = new ArrayList<>();
-    blocks.add(new Block.Points("The leader learned", leader));
-    blocks.add(new Block.Points("The follower learned", follower));
-    blocks.add(new Block.Points("Never sent", never));
-    if (!risks.isEmpty()) {
-      blocks.add(new Block.Points("What could be inferred", risks));
-    }
-    blocks.add(
-        new Block.Note(
-            "This holds for parties that follow the protocol but study what they receive. A party"
-                + " that makes up gradients or columns to probe its peer can learn more."
-                + " What a join or an earlier run showed is not listed."));
-    return new Section("What each party learned", blocks);
+  /** A row of the settings about the link's protection. */
+  public static List<String> link(boolean tls) {
+    return List.of("Link", tls ? "mutual TLS 1.3" : "no TLS");
+  }
+
+  /** As in "numbers" or "3 categories". */
+  public static String kind(Feature feature) {
+    List<String> categories = feature.categories();
+    return categories == null
+        ? "numbers"
+        : Numbers.count(categories.size()) + (categories.size() == 1 ? " category" : " categories");
   }
 
   /** A row of the settings about the label's classes, or none. */

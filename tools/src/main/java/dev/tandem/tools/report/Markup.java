@@ -1,7 +1,7 @@
 package dev.tandem.tools.report;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.Locale;
+import dev.tandem.tools.cli.Harmless;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -63,23 +63,12 @@ final class Markup {
   /** Characters that cannot be seen, or that override the direction of text, are spelled out. */
   @CanIgnoreReturnValue
   Markup text(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      switch (c) {
-        case '&' -> out.append("&amp;");
-        case '<' -> out.append("&lt;");
-        case '>' -> out.append("&gt;");
-        case '"' -> out.append("&quot;");
-        default -> {
-          boolean steers = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-          if (steers || Character.isISOControl(c)) {
-            out.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-          } else {
-            out.append(c);
-          }
-        }
-      }
-    }
+    out.append(
+        Harmless.text(text)
+            .replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replace("\"", "&quot;"));
     return this;
   }
 

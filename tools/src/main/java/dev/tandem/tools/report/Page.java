@@ -1,5 +1,8 @@
 package dev.tandem.tools.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tandem.data.Storage;
 import java.util.List;
 
 /**
@@ -15,8 +18,14 @@ public record Page(String title, List<String> facts, List<Section> sections, Str
     }
   }
 
+  public void write(Storage storage, String path) {
+    storage.write(path, toHtml().getBytes(UTF_8));
+    System.getLogger(Page.class.getName())
+        .log(System.Logger.Level.INFO, "The report is in " + path + ".");
+  }
+
   /** One document, with no script and nothing to fetch. */
-  public String toHtml() {
+  String toHtml() {
     return PageRenderer.render(this);
   }
 }

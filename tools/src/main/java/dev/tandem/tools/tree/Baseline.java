@@ -19,6 +19,7 @@ import dev.tandem.tools.cli.ExitException;
 import dev.tandem.tools.cli.Progress;
 import dev.tandem.tools.report.Comparison;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * What the leader could have had without its partner.
@@ -30,9 +31,6 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent")
 record Baseline(String name, String method, List<Round> rounds, double[] predictions) {
   private static final System.Logger LOG = System.getLogger(Baseline.class.getName());
-
-  /** Most baselines end sooner, and show no progress at all. */
-  private static final long QUIET_NANOS = 5_000_000_000L;
 
   /** Trains with the model's settings on {@code data}, which must have validation rows. */
   static Baseline train(LeaderModel model, TrainingData data, int threads) {
@@ -75,16 +73,13 @@ record Baseline(String name, String method, List<Round> rounds, double[] predict
   }
 
   private static Observer observer(Progress progress) {
+    LongConsumer show = Comparison.seldom(progress);
     return new Observer() {
-      private long shownAt = System.nanoTime();
 
       @Override
       public void grew(Round round) {
         Comparison.stopIfAsked();
-        if (System.nanoTime() - shownAt > QUIET_NANOS) {
-          shownAt = System.nanoTime();
-          progress.update(round.trees(), "alone");
-        }
+        show.accept(round.trees());
       }
     };
   }

@@ -3,11 +3,10 @@ package dev.tandem.tools.tree;
 import dev.tandem.boosting.model.Loss;
 import dev.tandem.boosting.model.TreeSettings;
 import dev.tandem.data.Names;
-import dev.tandem.tools.report.JobLayout;
+import dev.tandem.tools.cli.JobFlags;
+import dev.tandem.tools.report.Learned;
 import dev.tandem.tools.report.MeteredBridge;
 import dev.tandem.tools.report.Page;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,9 +16,7 @@ import java.util.Map;
 final class Disclosure {
   private final Map<String, String> terms;
   private final MeteredBridge link;
-  private final List<String> leader = new ArrayList<>();
-  private final List<String> follower = new ArrayList<>();
-  private final List<String> risks = new ArrayList<>();
+  private final Learned learned = new Learned();
 
   /** {@code terms} are the settings that the leader shared. */
   Disclosure(Map<String, String> terms, MeteredBridge link) {
@@ -27,19 +24,19 @@ final class Disclosure {
     this.link = link;
     String ids =
         link.carried(Traffic.ID_CHECK) ? " That both hold the same ids in the same order." : "";
-    leader.add("The follower’s row and file counts, and the settings that it gave." + ids);
-    follower.add("The leader’s row and file counts, and its settings except the seed." + ids);
+    learned.leader("The follower’s row and file counts, and the settings that it gave." + ids);
+    learned.follower("The leader’s row and file counts, and its settings except the seed." + ids);
   }
 
   Page.Section ofTraining(TreeSettings settings, boolean validated, boolean continued) {
-    leader.add(
+    learned.leader(
         "How many columns the follower has, which are categorical, and how many bins each has.");
-    follower.add(
+    learned.follower(
         settings.loss() == Loss.SOFTMAX
             ? "The number of classes, and how many trees were kept."
             : "How many trees were kept.");
     if (link.carried(Traffic.DIVISION)) {
-      follower.add("Which rows were for training, for validation or for neither.");
+      learned.follower("Which rows were for training, for validation or for neither.");
     }
     if (link.carried(Traffic.GRADIENTS)) {
       growing(settings);
@@ -52,8 +49,8 @@ final class Disclosure {
                   ? "validation row, and each training row in the loaded trees,"
                   : "training row in the loaded trees");
     }
-    if (isOn("--send-metrics-to-follower")) {
-      follower.add("The metrics after every tree (--send-metrics-to-follower).");
+    if (isOn(JobFlags.SEND_METRICS)) {
+      learned.follower("The metrics after every tree (--send-metrics-to-follower).");
     }
     return section();
   }
@@ -61,29 +58,24 @@ final class Disclosure {
   Page.Section ofScoring() {
     routing("scored row");
     if (link.carried(Traffic.MARKS)) {
-      leader.add("Whether each of the follower’s files is the same as in an earlier run.");
-      follower.add("Which files the leader skipped, having scored them before.");
+      learned.leader("Whether each of the follower’s files is the same as in an earlier run.");
+      learned.follower("Which files the leader skipped, having scored them before.");
     }
     if (isOn("--no-data")) {
-      leader.add("The names of the follower’s files (--no-data).");
+      learned.leader("The names of the follower’s files (--no-data).");
     }
-    if (isOn("--send-scores-to-follower")) {
-      follower.add("Every prediction, and the names of any classes (--send-scores-to-follower).");
-    }
-    if (isOn("--send-metrics-to-follower")) {
-      follower.add("The metrics, if the rows had labels (--send-metrics-to-follower).");
-    }
-    risks.add(
+    learned.resultsSent(isOn(JobFlags.SEND_SCORES), isOn(JobFlags.SEND_METRICS));
+    learned.risk(
         "Scoring many chosen rows lets either party map the other’s splits. Agree on who is scored.");
     return section();
   }
 
   private void growing(TreeSettings settings) {
-    leader.add(
+    learned.leader(
         "At each node, the row count and gradient sums of each of those bins, the bin of missing values included.");
-    leader.add("Which training rows go left at the follower’s splits.");
+    learned.leader("Which training rows go left at the follower’s splits.");
     int hidden = settings.leaderOnlyTrees();
-    follower.add(
+    learned.follower(
         (hidden == 0
                 ? "Each tree’s shape"
                 : "After the first "
@@ -91,21 +83,21 @@ final class Disclosure {
                     + " (--leader-only-trees), each tree’s shape")
             + " down to its last level of splits, which rows share a node there, and its own splits.");
     if (settings.goss()) {
-      follower.add("Which rows each tree sampled, and so which have large gradients (--goss).");
-      risks.add(
+      learned.follower("Which rows each tree sampled, and so which have large gradients (--goss).");
+      learned.risk(
           "With a rare class, the sample that --goss shows the follower is close to the labels. --subsample avoids that.");
     } else if (settings.subsample() < 1) {
-      follower.add("Which rows each tree sampled (--subsample).");
+      learned.follower("Which rows each tree sampled (--subsample).");
     }
     if (settings.colsample() < 1) {
-      follower.add("Which of its columns each tree sampled (--colsample).");
+      learned.follower("Which of its columns each tree sampled (--colsample).");
     }
-    risks.add(
+    learned.risk(
         "Rows that share a node tend to share a label, as do categories that a split puts together,"
             + " so a follower that knows a few labels can guess more. Shallower trees and"
             + (hidden == 0 ? "" : " more")
             + " --leader-only-trees show less.");
-    risks.add(
+    learned.risk(
         "A sum over a bin of very few rows tells the leader which rows are in that bin, though not"
             + " their values. More rows, fewer bins and shallower trees make that rarer.");
   }
@@ -115,11 +107,11 @@ final class Disclosure {
       return;
     }
     if ("vectorization".equals(terms.get("--predict-type"))) {
-      leader.add(
+      learned.leader(
           "Which way each " + row + " goes at all of the follower’s splits, on its path or not.");
     } else {
-      leader.add("Which way each " + row + " goes at the follower’s splits on its path.");
-      follower.add("Which of its splits each " + row + " reaches.");
+      learned.leader("Which way each " + row + " goes at the follower’s splits on its path.");
+      learned.follower("Which of its splits each " + row + " reaches.");
     }
   }
 
@@ -128,16 +120,14 @@ final class Disclosure {
   }
 
   private Page.Section section() {
-    List<String> never = new ArrayList<>();
-    never.add("To the leader: the follower’s column names, values or thresholds.");
-    never.add(
+
+    learned.never("To the leader: the follower’s column names, values or thresholds.");
+    learned.never(
         "To the follower: a label, a readable gradient, a leaf weight, a gain, or the leader’s"
             + " column names, values or thresholds.");
-    if (!isOn("--send-scores-to-follower")) {
-      never.add(
-          "To the follower, in this job: a prediction"
-              + (isOn("--send-metrics-to-follower") ? "." : " or a metric."));
+    if (!isOn(JobFlags.SEND_SCORES)) {
+      learned.scoresWithheld(isOn(JobFlags.SEND_METRICS));
     }
-    return JobLayout.learned(leader, follower, never, risks);
+    return learned.section();
   }
 }

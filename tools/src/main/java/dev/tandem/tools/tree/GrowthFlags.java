@@ -4,37 +4,44 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.boosting.model.Loss;
 import dev.tandem.boosting.model.TreeSettings;
+import dev.tandem.tools.cli.FlagGroup;
 import dev.tandem.tools.cli.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that decide which trees grow. One that is not given is null. */
+@FlagGroup("Tree flags")
 final class GrowthFlags {
   @Option(
       names = "--loss-type",
-      paramLabel = "LOSS",
-      description = "logistic (default), mse, or softmax for many classes.")
+      paramLabel = "logistic|mse|softmax",
+      description =
+          "What the label is: one of two classes, a number, or one of many classes (default:"
+              + " logistic).")
   @Nullable Loss loss;
 
   @Option(
       names = "--learning-rate",
       paramLabel = "RATE",
-      description = "Scales each tree's leaves (default: 0.3).")
+      description = "Scales each tree's leaves, by up to 10 (default: 0.3).")
   @Nullable Double learningRate;
 
   @Option(
       names = "--max-iters",
       paramLabel = "N",
-      description = "How many trees, loaded ones included (default: 5).")
+      description = "How many trees, loaded ones included, up to 100,000 (default: 5).")
   @Nullable Integer maxIters;
 
-  @Option(names = "--max-depth", paramLabel = "N", description = "Levels of splits (default: 3).")
+  @Option(
+      names = "--max-depth",
+      paramLabel = "N",
+      description = "Levels of splits, up to 16 (default: 3).")
   @Nullable Integer maxDepth;
 
   @Option(
       names = "--max-bins",
       paramLabel = "N",
-      description = "Bins for each column of numbers (default: 33).")
+      description = "Bins for each column of numbers, up to 1,024 (default: 33).")
   @Nullable Integer maxBins;
 
   @Option(
@@ -69,25 +76,31 @@ final class GrowthFlags {
 
   @Option(
       names = "--goss",
-      description = "Sample rows by the size of their gradients. It reveals labels to a follower.")
+      description =
+          "Sample rows by the size of their gradients, in place of --subsample. It reveals"
+              + " labels to the follower.")
   @Nullable Boolean goss;
 
   @Option(
       names = "--early-stopping-rounds",
       paramLabel = "N",
-      description = "Stop after N trees with no lower validation loss, and keep the best model.")
+      description =
+          "Stop after N trees with no lower validation loss, and keep the best model; 0 is"
+              + " never (default: 0).")
   @Nullable Integer earlyStoppingRounds;
 
   @Option(
       names = "--leader-only-trees",
       paramLabel = "N",
-      description = "Grow the first N trees on the leader's columns alone, to hide labels better.")
+      description =
+          "Grow the first N trees on the leader's columns alone, to hide labels better"
+              + " (default: 0).")
   @Nullable Integer leaderOnlyTrees;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Leader: seeds the choice of rows and columns, and no secret (default: 0).")
+      description = "Leader: fixes the choice of rows and columns, and no secret (default: 0).")
   @Nullable Long seed;
 
   /** These flags, with {@code base} for those not given; but early stopping is never inherited. */

@@ -111,7 +111,7 @@ final class JobPage {
     rows.addAll(JobLayout.classes(model.schema().target()));
     rows.addAll(setup);
     if (link != null) {
-      rows.add(List.of("Link", link.tls() ? "mutual TLS 1.3" : "no TLS"));
+      rows.add(JobLayout.link(link.tls()));
       for (String flag :
           List.of("--predict-type", "--send-metrics-to-follower", "--send-scores-to-follower")) {
         if (link.terms().containsKey(flag)) {

@@ -4,47 +4,39 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tandem.boosting.cipher.CipherSpec;
 import dev.tandem.boosting.route.PredictType;
+import dev.tandem.tools.cli.FlagGroup;
 import dev.tandem.tools.cli.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how two parties work together. They never change a tree or a score. */
+@FlagGroup("Protocol flags")
 final class ProtocolFlags {
   @Option(
       names = "--cipher",
-      paramLabel = "NAME",
-      description = "ou for Okamoto-Uchiyama (default), or paillier.")
+      paramLabel = "ou|paillier",
+      description = "Encrypt gradients by Okamoto-Uchiyama or by Paillier (default: ou).")
   CipherSpec.@Nullable Scheme scheme;
 
   @Option(
       names = "--key-bits",
       paramLabel = "N",
-      description = "The key's size, from 2048 (default) to 4096.")
+      description = "The key's size: a multiple of 256, from 2048 to 4096 (default: 2048).")
   @Nullable Integer keyBits;
 
   @Option(
       names = "--predict-type",
-      paramLabel = "TYPE",
+      paramLabel = "iteration|vectorization",
       description =
-          "iteration (default) shows the follower which scored rows reach its splits;"
-              + " vectorization shows the leader how every row goes at all of them.")
+          "iteration shows the follower which scored or validated rows reach its splits;"
+              + " vectorization shows the leader how every row goes at all of them (default:"
+              + " iteration).")
   @Nullable PredictType predictType;
-
-  @Option(
-      names = "--send-scores-to-follower",
-      description = "Scoring: let the follower have the predictions.")
-  @Nullable Boolean sendScores;
-
-  @Option(names = "--send-metrics-to-follower", description = "Let the follower have the metrics.")
-  @Nullable Boolean sendMetrics;
 
   @Option(
       names = "--no-data",
       description = "Scoring: the leader has no table, since the model uses none of its columns.")
   @Nullable Boolean noData;
-
-  @Option(names = "--verify-example-ids", description = "Not needed: ids are always compared.")
-  boolean verifyIds;
 
   @Option(names = "--enable-packing", description = "Not needed: gradients are always packed.")
   boolean packing;
@@ -62,14 +54,6 @@ final class ProtocolFlags {
 
   PredictType predictType() {
     return requireNonNullElse(predictType, PredictType.ITERATION);
-  }
-
-  boolean sendsScores() {
-    return requireNonNullElse(sendScores, false);
-  }
-
-  boolean sendsMetrics() {
-    return requireNonNullElse(sendMetrics, false);
   }
 
   boolean hasNoData() {

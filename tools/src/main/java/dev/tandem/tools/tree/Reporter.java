@@ -1,7 +1,5 @@
 package dev.tandem.tools.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tandem.boosting.model.Half;
 import dev.tandem.boosting.model.LeaderModel;
 import dev.tandem.boosting.score.Scored;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #write}, once the link has ended and the model is saved. Without the flag it does nothing.
  */
 final class Reporter {
-  private static final System.Logger LOG = System.getLogger(Reporter.class.getName());
 
   private final @Nullable String path;
   private final long startNanos = System.nanoTime();
@@ -41,7 +38,7 @@ final class Reporter {
     }
     MeteredBridge meter = new MeteredBridge(bridge, Traffic::kindOf);
     Map<String, String> terms = role == PartyRole.LEADER ? own : bridge.peerSettings();
-    link = new JobPage.Link(meter, terms, flags.given().contains("--tls-cert"));
+    link = new JobPage.Link(meter, terms, flags.usesTls());
     return meter;
   }
 
@@ -55,8 +52,7 @@ final class Reporter {
 
   void write(TreeJob job) {
     if (path != null && page != null) {
-      job.storage.write(path, page.apply(job).toHtml().getBytes(UTF_8));
-      LOG.log(System.Logger.Level.INFO, "The report is in " + path + ".");
+      page.apply(job).write(job.storage, path);
     }
   }
 

@@ -47,7 +47,7 @@ final class ScoringRun {
           "Scoring needs a model.\nGive --load-model-path the file that --export-path wrote.");
     }
     checkOutputs();
-    job.share("--send-scores-to-follower", protocol.sendsScores(), protocol.sendScores != null);
+    job.share(JobFlags.SEND_SCORES, flags.sendsScores(), flags.sendScores != null);
     job.share("--no-data", protocol.hasNoData(), protocol.noData != null);
     ModelStore store = new ModelStore(job.storage);
     if (job.role == PartyRole.FOLLOWER) {
@@ -65,12 +65,7 @@ final class ScoringRun {
           "--no-data is for a leader whose model splits on none of its own columns.\n"
               + "Give --data-path instead.");
     }
-    if (flags.mode == JobFlags.Mode.PREDICT
-        && flags.outputPath == null
-        && !(job.role == PartyRole.LEADER && protocol.sendsScores())) {
-      throw new UsageException(
-          "The predictions have nowhere to go.\nGive a folder for them with --output-path.");
-    }
+
     String output = flags.outputPath;
     if (job.role == PartyRole.LOCAL) {
       job.alone(
@@ -84,8 +79,7 @@ final class ScoringRun {
       return;
     }
     LeaderScoring.Terms terms =
-        new LeaderScoring.Terms(
-            protocol.predictType(), protocol.sendsScores(), protocol.sendsMetrics());
+        new LeaderScoring.Terms(protocol.predictType(), flags.sendsScores(), flags.sendsMetrics());
     job.withPeer(
         () -> protocol.hasNoData() ? List.<DataBlock>of() : job.blocks(),
         (bridge, blocks, workers) ->
@@ -105,30 +99,18 @@ final class ScoringRun {
           score(
               model,
               blocks,
+              MetricsOutput.ifSent(bridge, JobFlags.SEND_SCORES, "--output-path", flags.outputPath),
               MetricsOutput.ifSent(
-                  bridge, "--send-scores-to-follower", "--output-path", flags.outputPath),
-              MetricsOutput.ifSent(
-                  bridge, "--send-metrics-to-follower", "--metrics-path", flags.metricsPath),
+                  bridge, JobFlags.SEND_METRICS, "--metrics-path", flags.metricsPath),
               j -> FollowerScoring.run(bridge, model, j, workers));
         });
   }
 
   private void checkOutputs() {
     PathClashes paths = new PathClashes();
-    paths.table("--data-path", job.table.path());
+    paths.table("--data-path", job.table.source.path());
     paths.input("--load-model-path", flags.loadPath);
-    paths.output("--output-path", flags.outputPath);
-    paths.output("--metrics-path", flags.metricsPath);
-    paths.output("--report-path", flags.reportPath);
-    if (flags.outputPath != null) {
-      job.storage.checkWritableFolder(flags.outputPath);
-    }
-    if (flags.metricsPath != null) {
-      job.storage.checkWritableFile(flags.metricsPath);
-    }
-    if (flags.reportPath != null) {
-      job.storage.checkWritableFile(flags.reportPath);
-    }
+    flags.checkResults(paths, job.storage);
   }
 
   private void score(
@@ -153,11 +135,8 @@ final class ScoringRun {
     job.reporter.scored(model, scored);
     if (!scored.metrics().isEmpty()) {
       MetricsOutput.report(job.storage, metricsPath, Map.of("test", scored.metrics()));
-    } else if (metricsPath != null
-        || (flags.mode == JobFlags.Mode.TEST && job.role != PartyRole.FOLLOWER)) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "There are no metrics, since no scored row has a label. --label-field names that column.");
+    } else if (metricsPath != null || flags.expectsMetrics(job.role)) {
+      MetricsOutput.warnOfNoLabels();
     }
     if (scored.skipped() > 0) {
       LOG.log(

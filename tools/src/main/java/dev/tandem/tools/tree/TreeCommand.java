@@ -7,30 +7,37 @@ import dev.tandem.tools.cli.Meters;
 import dev.tandem.tools.cli.MetricsFlags;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.cli.RoleFlags;
+import dev.tandem.tools.cli.ShareFlags;
+import dev.tandem.tools.cli.SourceFlags;
 import dev.tandem.tools.cli.TableFlags;
+import dev.tandem.tools.cli.ThreadFlags;
+import dev.tandem.tools.cli.TypedFlags;
+import dev.tandem.tools.cli.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code tandem tree}. */
 @Command(
     description = {
-      "Train gradient-boosted trees with a peer, under encryption, or score rows with them.",
-      "The leader's training settings rule. A follower need not repeat them, but one that it gives"
-          + " must agree."
+      "Trains gradient-boosted trees with a peer, under encryption, or scores rows with" + " them.",
+      "The leader's training settings rule. A follower need not repeat them, but one that"
+          + " it gives must agree. A loaded model passes its settings on, except"
+          + " --early-stopping-rounds."
     },
     footer = {
-      "",
-      "Example:",
-      "  tandem tree leader --data-path loans.csv --local-addr localhost:50051 \\",
-      "      --export-path leader.json --max-iters 20",
-      "  tandem tree follower --data-path shop.csv --peer-addr localhost:50051 \\",
-      "      --export-path follower.json"
+      "tandem tree leader --data-path loans.csv --local-addr localhost:50051 --export-path"
+          + " leader.json --max-iters 20",
+      "tandem tree follower --data-path shop.csv --peer-addr localhost:50051 --export-path"
+          + " follower.json",
+      "tandem tree local --mode predict --data-path new.csv --load-model-path model.json"
+          + " --output-path scores"
     })
 public final class TreeCommand implements Runnable {
   @Mixin RoleFlags role;
   @Mixin TableFlags table;
   @Mixin JobFlags job;
   @Mixin ShareFlags share;
+  @Mixin ThreadFlags threads;
   @Mixin GrowthFlags growth;
   @Mixin ProtocolFlags protocol;
   @Mixin LinkFlags link;
@@ -40,14 +47,44 @@ public final class TreeCommand implements Runnable {
   @Override
   public void run() {
     PartyRole chosen = role.chosen("tree");
+    checkFlags(chosen, common.typed());
     metrics.serve("tree");
     Meters.readyWhen(() -> chosen == PartyRole.LOCAL);
-    TreeJob tree = new TreeJob(chosen, table, job, share, protocol, link);
-    if (job.mode == JobFlags.Mode.TRAIN) {
+    TreeJob tree = new TreeJob(chosen, table, job, share, protocol, link, threads.count());
+    if (job.trains()) {
       new TrainingRun(tree, growth).run();
     } else {
       new ScoringRun(tree, growth).run();
     }
     tree.reporter.write(tree);
+  }
+
+  private void checkFlags(PartyRole party, TypedFlags typed) {
+    if (share.workerRank < 0 || share.workerRank >= share.workerCount) {
+      throw new UsageException(
+          "--worker-rank is %d and --num-workers is %d.\nRanks run from 0 to one below the number."
+              .formatted(share.workerRank, share.workerCount));
+    }
+    if (job.trains() && (share.workerCount > 1 || protocol.hasNoData())) {
+      throw new UsageException(
+          (share.workerCount > 1 ? "--num-workers" : "--no-data")
+              + " is for scoring.\nTraining is one process per party, which reads all its files.");
+    }
+    job.check(party, typed);
+    if (!job.trains()) {
+      typed.ignoreGroup(TypedFlags.SCORING, GrowthFlags.class, "--loss-type");
+      typed.ignore(
+          TypedFlags.SCORING, "--cipher", "--key-bits", "--export-path", "--checkpoint-path");
+    }
+    if (party == PartyRole.LOCAL) {
+      typed.ignoreGroup(TypedFlags.NO_PEER, LinkFlags.class);
+      typed.ignore(
+          TypedFlags.NO_PEER, "--cipher", "--key-bits", "--predict-type", "--leader-only-trees");
+    } else if (party == PartyRole.FOLLOWER) {
+      typed.ignore(TypedFlags.LEADER_DECIDES, "--seed");
+    } else if (protocol.hasNoData()) {
+      typed.ignoreGroup("With --no-data the leader reads no table", SourceFlags.class);
+    }
+    typed.warn();
   }
 }

@@ -10,7 +10,6 @@ import dev.tandem.boosting.work.Workers;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.data.DataBlock;
-import dev.tandem.data.DataSource;
 import dev.tandem.data.Fields;
 import dev.tandem.data.Storage;
 import dev.tandem.tools.cli.JobFlags;
@@ -18,8 +17,8 @@ import dev.tandem.tools.cli.LinkFlags;
 import dev.tandem.tools.cli.Party;
 import dev.tandem.tools.cli.PartyRole;
 import dev.tandem.tools.cli.RunProfile;
+import dev.tandem.tools.cli.ShareFlags;
 import dev.tandem.tools.cli.TableFlags;
-import dev.tandem.tools.cli.UsageException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +29,6 @@ import java.util.function.Supplier;
 
 /** What training and scoring share: one party's flags, storage, threads and link. */
 final class TreeJob {
-  private static final System.Logger LOG = System.getLogger(TreeJob.class.getName());
 
   /** Only the leader shares this, so that a follower can find its half in a folder. */
   private static final String MODEL_ID = "model id";
@@ -59,7 +57,8 @@ final class TreeJob {
       JobFlags flags,
       ShareFlags share,
       ProtocolFlags protocol,
-      LinkFlags link) {
+      LinkFlags link,
+      int threads) {
     this.role = role;
     this.table = table;
     this.flags = flags;
@@ -67,21 +66,11 @@ final class TreeJob {
     this.link = link;
     this.reporter = new Reporter(flags.reportPath);
     this.share = share;
-    this.threads = flags.threads();
-    if (share.workerRank < 0 || share.workerRank >= share.workerCount) {
-      throw new UsageException(
-          "--worker-rank is %d and --num-workers is %d.\nRanks run from 0 to one below the number."
-              .formatted(share.workerRank, share.workerCount));
-    }
-    if (role == PartyRole.LOCAL && !link.given().isEmpty()) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "The role local has no peer, so it ignores " + String.join(", ", link.given()) + ".");
-    }
-    shared.put("--mode", flags.mode == JobFlags.Mode.TRAIN ? "train" : "test");
+    this.threads = threads;
+    shared.put("--mode", flags.trains() ? "train" : "test");
     shared.put("--num-workers", String.valueOf(share.workerCount));
     share("--predict-type", protocol.predictType(), protocol.predictType != null);
-    share("--send-metrics-to-follower", protocol.sendsMetrics(), protocol.sendMetrics != null);
+    share(JobFlags.SEND_METRICS, flags.sendsMetrics(), flags.sendMetrics != null);
   }
 
   /** Has the handshake compare a setting: the leader's always, a follower's if it is given. */
@@ -92,11 +81,7 @@ final class TreeJob {
   }
 
   List<DataBlock> blocks() {
-    DataSource source = table.source();
-    if (source == null) {
-      throw new UsageException("--data-path is missing.\nGive this party's table with it.");
-    }
-    return source.blocks(storage);
+    return table.source.table().blocks(storage);
   }
 
   Fields fields() {

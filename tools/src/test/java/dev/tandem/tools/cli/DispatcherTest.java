@@ -97,8 +97,8 @@ class DispatcherTest {
     assertThat(train.ran).isTrue();
     assertThat(train.maxDepth).isNull();
     assertThat(train.goss).isNull();
-    assertThat(train.table.source()).isNull();
-    assertThat(train.link.given()).isEmpty();
+    assertThat(train.table.source.path()).isNull();
+    assertThat(train.link.peerAddress).isNull();
     assertThat(othersBuilt).isZero();
   }
 
@@ -140,8 +140,8 @@ class DispatcherTest {
   @Test
   void aFalseFlagOverridesATrueVariable() {
     environment.put("TANDEM_INSECURE", "yes");
-    assertThat(run("train").link.given()).containsExactly("--insecure");
-    assertThat(run("train", "--insecure=false").link.given()).isEmpty();
+    assertThat(run("train").link.insecure).isTrue();
+    assertThat(run("train", "--insecure=false").link.insecure).isFalse();
   }
 
   @Test
@@ -149,11 +149,11 @@ class DispatcherTest {
     String file = config("positive-label: 007\nid-field: ${env:HOME}\nlabel-field: 1e3\n");
     Train train = run("train", "--config", file, "--data-path", "@" + file);
     assertThat(train.table.positiveLabel).isEqualTo("007");
-    assertThat(train.table.id).isEqualTo("${env:HOME}");
-    assertThat(train.table.label).isEqualTo("1e3");
-    assertThat(train.table.dataPath).isEqualTo("@" + file);
+    assertThat(train.table.row.id).isEqualTo("${env:HOME}");
+    assertThat(train.table.row.label).isEqualTo("1e3");
+    assertThat(train.table.source.path).isEqualTo("@" + file);
     assertThat(run("train", "--positive-label", "-1").table.positiveLabel).isEqualTo("-1");
-    assertThat(run("train", "--id-field=--goss").table.id).isEqualTo("--goss");
+    assertThat(run("train", "--id-field=--goss").table.row.id).isEqualTo("--goss");
   }
 
   @Test
@@ -180,7 +180,7 @@ class DispatcherTest {
   void readsAConfigAsWindowsSavesIt() throws IOException {
     for (var charset : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE)) {
       Path file = Files.writeString(folder.resolve("w.yaml"), "\ufeffid-field: größe\r\n", charset);
-      assertThat(run("train", "--config", file.toString()).table.id).isEqualTo("größe");
+      assertThat(run("train", "--config", file.toString()).table.row.id).isEqualTo("größe");
     }
     assertThat(run("train", "--config", config("# nothing yet\n")).ran).isTrue();
   }
@@ -216,7 +216,7 @@ class DispatcherTest {
         "train --goss=maybe|\"maybe\" is not true or false",
         "train boss|ROLE: \"boss\" is not one of leader, follower",
         "train leader extra|did not expect \"extra\"",
-        "train --verbosity 3|3 is not 0, 1 or 2",
+        "train --verbosity 3|\"3\" is not one of 0, 1, 2",
         "train --config absent.yaml|absent.yaml does not exist",
         "train --data-path-wildcard x|Use --file-wildcard"
       })

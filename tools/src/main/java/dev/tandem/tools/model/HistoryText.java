@@ -1,4 +1,4 @@
-package dev.tandem.tools.average;
+package dev.tandem.tools.model;
 
 import dev.tandem.averaging.codec.Codec;
 import dev.tandem.averaging.job.Job;
@@ -8,31 +8,25 @@ import dev.tandem.data.Names;
 import dev.tandem.data.Schema;
 import dev.tandem.proto.averaging.RoundRecord;
 import dev.tandem.proto.averaging.Terms;
+import dev.tandem.tools.average.Records;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** What {@code tandem model inspect} says of an averaging server's {@code --checkpoint-path}. */
-public final class HistoryText {
+final class HistoryText {
   private HistoryText() {}
 
-  public static void print(History history) {
+  static void print(History history) {
     Terms terms = history.terms();
     Job job = Job.of(terms.getJob());
     Schema schema = Schema.of(terms.getSpec().getSchema());
     List<RoundRecord> rounds = history.records();
-    line("Job", job.id());
-    line("Holds", Names.count(rounds.size(), "round") + " of federated averaging");
-    line(
-        "Settings",
-        job.byFlag().entrySet().stream()
-            .filter(flag -> !flag.getValue().isEmpty())
-            .map(flag -> flag.getKey() + "=" + plain(flag.getValue()))
-            .collect(Collectors.joining(" ")));
-    line("Columns", String.format(Locale.ROOT, "%,d", schema.features().size()));
-    if (!schema.target().classes().isEmpty()) {
-      line("Classes", Names.list(schema.target().classes()));
-    }
+    Summary.line("Job", job.id());
+    Summary.line("Holds", Names.count(rounds.size(), "round") + " of federated averaging");
+    Summary.settings(job.byFlag());
+    Summary.line("Columns", String.format(Locale.ROOT, "%,d", schema.features().size()));
+    Summary.classes(schema.target());
     rounds.forEach(HistoryText::print);
   }
 
@@ -46,25 +40,21 @@ public final class HistoryText {
         Codec.of(round.getCoding()).describe(),
         round.getMillis() / 1e3,
         round.getAttempts() > 1 ? ", sampled " + round.getAttempts() + " times" : "");
-    line(
+    Summary.line(
         "  with",
         round.getContributionsList().stream()
-            .map(one -> plain(one.getClient()) + " (" + Names.count(one.getRows(), "row") + ")")
+            .map(
+                one ->
+                    Summary.plain(one.getClient()) + " (" + Names.count(one.getRows(), "row") + ")")
             .collect(Collectors.joining(", ")));
     if (round.getAbsencesCount() > 0) {
-      line(
+      Summary.line(
           "  without",
           round.getAbsencesList().stream()
-              .map(one -> plain(one.getClient()) + " (" + Misses.describe(one.getMiss()) + ")")
+              .map(
+                  one ->
+                      Summary.plain(one.getClient()) + " (" + Misses.describe(one.getMiss()) + ")")
               .collect(Collectors.joining(", ")));
     }
-  }
-
-  private static String plain(String text) {
-    return text.matches("[\\w.,+-]+") ? text : Names.quote(text);
-  }
-
-  private static void line(String name, String value) {
-    System.out.printf("%-9s %s%n", name, value);
   }
 }

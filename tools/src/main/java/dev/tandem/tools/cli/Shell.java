@@ -1,17 +1,17 @@
-package dev.tandem.tools.demo;
+package dev.tandem.tools.cli;
 
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Writes a command so that a POSIX shell reads back the same words. */
-final class Shell {
+public final class Shell {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_./:,+-]+");
   private static final int WIDTH = 96;
 
   private Shell() {}
 
   /** Long commands are continued on further lines, each of which starts with a flag. */
-  static String command(List<String> words) {
+  public static String command(List<String> words) {
     StringBuilder text = new StringBuilder(" ");
     for (int i = 0; i < words.size(); i++) {
       String piece = quote(words.get(i));

@@ -1,0 +1,71 @@
+package dev.tandem.tools.model;
+
+import dev.tandem.boosting.model.Half;
+import dev.tandem.boosting.model.Importance;
+import dev.tandem.boosting.model.LeaderModel;
+import dev.tandem.boosting.model.ModelIds;
+import dev.tandem.boosting.model.Tree;
+import dev.tandem.data.Feature;
+import dev.tandem.data.Names;
+import dev.tandem.tools.report.JobLayout;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** What {@code tandem model inspect} prints of trees. */
+final class TreesText {
+  private TreesText() {}
+
+  static void print(Half half) {
+    boolean imported = half.id().startsWith(ModelIds.IMPORTED);
+    Summary.line("Model", half.id());
+    Summary.line("Holds", holds(half) + (imported ? ", saved by Fedlearner" : ""));
+    Summary.line("Trees", String.valueOf(half.treeCount()));
+    if (!imported) {
+      Summary.settings(half.settings().byFlag());
+    }
+    if (half instanceof LeaderModel model) {
+      describeLeaves(model);
+    }
+    describeColumns(half, half instanceof LeaderModel && !imported ? "gain" : "splits");
+  }
+
+  private static String holds(Half half) {
+    if (half instanceof LeaderModel model) {
+      return model.federated() ? "the leader's half" : "a whole local model";
+    }
+    return "the follower's half";
+  }
+
+  private static void describeLeaves(LeaderModel model) {
+    long leaves =
+        model.trees().stream()
+            .flatMap(tree -> tree.nodes().stream())
+            .filter(Tree.Leaf.class::isInstance)
+            .count();
+    Summary.line("Leaves", String.valueOf(leaves));
+    Summary.classes(model.schema().target());
+  }
+
+  private static void describeColumns(Half half, String measure) {
+    Map<String, String> kinds = new HashMap<>();
+    for (Feature feature : half.schema().features()) {
+      kinds.put(feature.name(), JobLayout.kind(feature));
+    }
+    Importance importance = Importance.of(half);
+    System.out.printf("%n%15s  %6s  %s%n", "Share of " + measure, "Splits", "Column");
+    if (half instanceof LeaderModel model && model.federated()) {
+      column(importance.followerShare(), importance.followerSplits(), "all of the follower's");
+    }
+    for (Importance.Share share : importance.columns()) {
+      column(
+          share.share(),
+          share.splits(),
+          Names.quote(share.name()) + ", " + kinds.get(share.name()));
+    }
+  }
+
+  private static void column(double share, int splits, String name) {
+    System.out.printf(Locale.ROOT, "%14.1f%%  %6d  %s%n", 100 * share, splits, name);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tandem.tools.tree;
+
+import dev.tandem.boosting.model.Round;
+import dev.tandem.boosting.train.Observer;
+import dev.tandem.tools.cli.MetricsOutput;
+import dev.tandem.tools.cli.Progress;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Shows each tree, with its metrics. */
+final class TreeProgress implements Observer, AutoCloseable {
+  private @Nullable Progress progress;
+
+  @Override
+  public void started(int trees, int maxTrees) {
+    progress = Progress.start("tree", trees, maxTrees);
+  }
+
+  @Override
+  public void grew(Round round) {
+    Objects.requireNonNull(progress).update(round.trees(), MetricsOutput.headline(round.byTable()));
+  }
+
+  @Override
+  public void close() {
+    if (progress != null) {
+      progress.close();
+    }
+  }
+}
