@@ -197,7 +197,9 @@ public final class ServerCommand implements Runnable, Presets {
       }
     }
     if (exportPath == null && checkpointPath == null) {
-      LOG.log(WARNING, "Without --export-path or --checkpoint-path, the server keeps no model.");
+      LOG.log(
+          WARNING,
+          "The server will not keep the model.\nGive --export-path or --checkpoint-path to keep it.");
     }
   }
 

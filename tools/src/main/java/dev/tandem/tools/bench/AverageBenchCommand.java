@@ -1,13 +1,13 @@
 package dev.tandem.tools.bench;
 
-import com.google.errorprone.annotations.FormatMethod;
+import static dev.tandem.tools.cli.StandardOutput.say;
+
 import dev.tandem.averaging.codec.Codec;
 import dev.tandem.averaging.codec.CodecPlan;
 import dev.tandem.averaging.job.Job;
 import dev.tandem.averaging.job.Scaling;
 import dev.tandem.averaging.rounds.RoundRules;
 import dev.tandem.averaging.server.AverageServer;
-import dev.tandem.averaging.server.History;
 import dev.tandem.averaging.server.ServerPlan;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
@@ -21,18 +21,13 @@ import dev.tandem.proto.averaging.RoundRecord;
 import dev.tandem.tools.average.Records;
 import dev.tandem.tools.cli.CommonFlags;
 import dev.tandem.tools.cli.Progress;
-import dev.tandem.tools.cli.RunProfile;
 import dev.tandem.tools.cli.UsageException;
 import dev.tandem.tools.process.Children;
-import dev.tandem.tools.process.ScratchFolder;
 import dev.tandem.trainer.models.Settings;
-import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -51,8 +46,6 @@ public final class AverageBenchCommand implements Runnable {
   private static final System.Logger LOG = System.getLogger(AverageBenchCommand.class.getName());
   private static final int CLIENTS = 10;
   private static final int BATCH = 64;
-  private static final int WIDE_LAYER = 512;
-  private static final int HEAP_MIB = 128;
 
   @Option(
       names = "--data-path",
@@ -126,7 +119,7 @@ public final class AverageBenchCommand implements Runnable {
       compareCodecs(train, test, rules);
     }
     if (!skipMemory) {
-      compareMemory(train);
+      ServerMemory.compare(train, CLIENTS, BATCH, seed);
     }
   }
 
@@ -198,63 +191,5 @@ public final class AverageBenchCommand implements Runnable {
       Map<String, Double> metrics = Records.validation(records.get(records.size() - 1));
       return new Result(metrics.getOrDefault("accuracy", Double.NaN), clients.awaitBytesSent());
     }
-  }
-
-  private void compareMemory(Table train) {
-    say(
-        "%nServer   a process with a heap of %d MiB; 3 dense rounds of one layer of %d%n",
-        HEAP_MIB, WIDE_LAYER);
-    say("%-8s %22s %17s %7s", "Clients", "A round's updates, MB", "Peak resident, MB", "Ratio");
-    double first = 0;
-    for (int clients : List.of(CLIENTS, 10 * CLIENTS)) {
-      LOG.log(Level.INFO, "Running a server with " + clients + " clients.");
-      try (ScratchFolder files = ScratchFolder.create()) {
-        double peak = serve(Shares.even(train, clients, BATCH, seed), files.path());
-        RoundRecord round = new History(storage, files.path().toString()).records().get(0);
-        first = first == 0 ? peak : first;
-        say(
-            "%-8d %22.1f %17.1f %7.2f",
-            clients, Records.uploaded(round) / 1e6, peak / 1e6, peak / first);
-      } catch (IOException e) {
-        throw ScratchFolder.failure(e);
-      }
-    }
-  }
-
-  /** Returns the server's peak resident bytes, or NaN where the system does not tell. */
-  private static double serve(List<Table> shares, Path folder) throws IOException {
-    String address = Children.freeAddress();
-    Path profile = folder.resolve("server.profile");
-    try (Children children = new Children();
-        ClientThreads clients = new ClientThreads(address, shares)) {
-      children.startTandem(
-          "server",
-          Level.DEBUG,
-          List.of(
-              "-Xmx" + HEAP_MIB + "m",
-              "-XX:MaxNewSize=32m",
-              "-D" + RunProfile.PROPERTY + "=" + profile),
-          List.of(
-              "average",
-              "server",
-              "--local-addr=" + address,
-              "--num-clients=" + shares.size(),
-              "--min-clients=" + shares.size(),
-              "--rounds=3",
-              "--loss-type=softmax",
-              "--bottom-layers=" + WIDE_LAYER,
-              "--top-layers=none",
-              "--optimizer=sgd",
-              "--checkpoint-path=" + folder));
-      children.await();
-      clients.awaitBytesSent();
-    }
-    long peak = RunProfile.read(profile).peakResidentBytes();
-    return peak < 0 ? Double.NaN : (double) peak;
-  }
-
-  @FormatMethod
-  private static void say(String format, Object... values) {
-    System.out.println(String.format(Locale.ROOT, format, values));
   }
 }

@@ -101,6 +101,7 @@ final class DistantTrees {
             role,
             link,
             "--data-path=" + folder.resolve(role + ".csv"),
+            "--export-path=" + folder.resolve(role + ".json"),
             "--tls-cert=" + folder.resolve(role + ".crt"),
             "--tls-key=" + folder.resolve(role + ".key"),
             "--tls-trust=" + folder.resolve(peer + ".crt")));

@@ -131,7 +131,7 @@ final class NnContenders implements AutoCloseable {
 
   private void start(Children children, String role, List<String> flags) {
     List<String> args = new ArrayList<>(List.of("nn", role, "--data-path=" + tables.get(role)));
-    args.add("--num-parallel=" + threads);
+    args.addAll(List.of("--num-parallel=" + threads, "--export-model=false"));
     args.addAll(flags);
     String profile = "-D" + StepProfile.PROPERTY + "=" + files.resolve(role + ".steps");
     children.startTandem(role, Level.DEBUG, List.of(profile), args);

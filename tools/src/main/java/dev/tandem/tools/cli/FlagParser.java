@@ -70,7 +70,7 @@ final class FlagParser {
     try {
       commandLine.parseArgs(merged.toArray(String[]::new));
     } catch (ParameterException e) {
-      throw new UsageException(explain(e) + "\n" + seeHelp(spec));
+      throw new UsageException(explain(e) + seeHelp(spec));
     }
     CommonFlags common = (CommonFlags) requireNonNull(spec.mixins().get("common")).userObject();
     common.typed =
@@ -158,17 +158,22 @@ final class FlagParser {
     }
   }
 
+  /** Ends where the next sentence may begin. */
   private String explain(ParameterException e) {
     if (e instanceof UnmatchedArgumentException unmatched) {
-      return spec.name() + " did not expect \"" + unmatched.getUnmatched().get(0) + "\".";
+      return spec.name()
+          + " did not expect \""
+          + unmatched.getUnmatched().get(0)
+          + "\".\nPut a value with spaces in quotes, and separate a list by commas. ";
     }
     ArgSpec arg = e.getArgSpec();
     if (arg == null || e.getValue() == null) {
-      return e.getMessage() + ".";
+      return e.getMessage() + ".\n";
     }
     Flag flag = new Flag(arg);
     Setting setting = settings.get(flag.name());
-    return FlagValues.refusal(flag, setting == null ? flag.name() : setting.origin(), e.getValue());
+    return FlagValues.refusal(flag, setting == null ? flag.name() : setting.origin(), e.getValue())
+        + "\n";
   }
 
   private Flag flag(String name) {

@@ -10,6 +10,8 @@ import picocli.CommandLine.Option;
 @FlagGroup("Job flags")
 public final class JobFlags {
 
+  private static final System.Logger LOG = System.getLogger(JobFlags.class.getName());
+
   public static final String SEND_SCORES = "--send-scores-to-follower";
   public static final String SEND_METRICS = "--send-metrics-to-follower";
 
@@ -139,19 +141,14 @@ public final class JobFlags {
           "--validation-data-path, --validation-fraction and --split-field each choose the"
               + " validation rows.\nGive only one of them.");
     }
-    boolean passedOn = role == PartyRole.FOLLOWER || (role == PartyRole.LEADER && sendsScores());
-    if (mode == Mode.PREDICT && outputPath == null && !passedOn) {
-      throw new UsageException(
-          "The predictions have nowhere to go.\nGive a folder for them with --output-path.");
-    }
+
     if (role == PartyRole.LOCAL) {
       typed.ignore(TypedFlags.NO_PEER, SEND_SCORES, SEND_METRICS);
     }
     if (trains() && role == PartyRole.FOLLOWER && (splitField != null || weightField != null)) {
-      System.getLogger(JobFlags.class.getName())
-          .log(
-              System.Logger.Level.WARNING,
-              "At a follower, --split-field and --weight-field only leave their columns out.");
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "At a follower, --split-field and --weight-field only leave their columns out.");
     }
     if (trains()) {
       typed.ignore("Training writes no predictions", SEND_SCORES);
@@ -160,8 +157,25 @@ public final class JobFlags {
     }
   }
 
+  /** Says before training starts that its model would be lost. */
+  public void warnIfNothingIsKept() {
+    if (trains() && exportPath == null && checkpointPath == null) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "The model that this job trains will not be kept.\n"
+              + (loadPath == null
+                  ? "Give --export-path to keep it."
+                  : "To score with the loaded model, add --mode predict. To keep the new one, give --export-path."));
+    }
+  }
+
   /** Checks the paths of what the job writes besides its model, before any work is done. */
-  public void checkResults(PathClashes paths, Storage storage) {
+  public void checkResults(PartyRole role, PathClashes paths, Storage storage) {
+    boolean passedOn = role == PartyRole.FOLLOWER || (role == PartyRole.LEADER && sendsScores());
+    if (mode == Mode.PREDICT && outputPath == null && !passedOn) {
+      throw new UsageException(
+          "The predictions have nowhere to go.\nGive a folder for them with --output-path.");
+    }
     paths.output("--output-path", outputPath);
     paths.output("--metrics-path", metricsPath);
     paths.output("--report-path", reportPath);

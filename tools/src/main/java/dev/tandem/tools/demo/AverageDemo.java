@@ -1,8 +1,8 @@
 package dev.tandem.tools.demo;
 
+import static dev.tandem.tools.cli.StandardOutput.say;
 import static dev.tandem.tools.demo.Script.concat;
 import static dev.tandem.tools.demo.Script.pasteable;
-import static dev.tandem.tools.demo.Script.say;
 import static dev.tandem.tools.demo.Script.write;
 
 import dev.tandem.data.Storage;

@@ -1,6 +1,7 @@
 package dev.tandem.tools.demo;
 
-import com.google.errorprone.annotations.FormatMethod;
+import static dev.tandem.tools.cli.StandardOutput.say;
+
 import com.google.gson.JsonParser;
 import dev.tandem.data.StagedFile;
 import dev.tandem.data.Storage;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** What the demos do alike: tell their story, and show and run its commands. */
 final class Script {
@@ -30,11 +30,6 @@ final class Script {
       all.addAll(part);
     }
     return all;
-  }
-
-  @FormatMethod
-  static void say(String format, Object... values) {
-    System.out.println(String.format(Locale.ROOT, format, values));
   }
 
   static void write(String path, List<String> lines) throws IOException {

@@ -24,8 +24,8 @@ final class InputFlags {
       paramLabel = "COLUMN",
       split = ",",
       description =
-          "The column that names each row, or several in the peer's order. The output has them"
-              + " as example_id, and as they were only with --keep-fields (default: example_id).")
+          "The column that names each row, or several in the peer's order. In the output,"
+              + " example_id takes its place (default: example_id).")
   @Nullable List<String> ids;
 
   @Option(

@@ -144,11 +144,8 @@ final class Commentary implements Observer, AutoCloseable {
     }
     if (outcome.exportedTo() != null) {
       info("The model is in " + outcome.exportedTo() + ".");
-    } else if (request.trains()) {
-      info(
-          request.job.checkpointPath == null
-              ? "The model was not kept. --export-path keeps it."
-              : "The model was not exported. It is in " + outcome.model().folder() + ".");
+    } else if (request.trains() && request.job.checkpointPath != null) {
+      info("The model was not exported. It is in " + outcome.model().folder() + ".");
     }
   }
 

@@ -142,6 +142,7 @@ public final class NnCommand implements Runnable {
     try (Setup setup = new Setup(request, inputs, peer);
         Workplace place = new Workplace(setup.blueprint, setup.duty());
         Commentary commentary = new Commentary(request, setup)) {
+      setup.warnOfFewSteps();
       Bridge bridge = commentary.worksHere(peer);
       Outcome outcome;
       if (bridge != null && request.role == PartyRole.FOLLOWER) {

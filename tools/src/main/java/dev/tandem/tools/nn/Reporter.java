@@ -81,7 +81,15 @@ final class Reporter implements Observer {
     }
     Survey survey = setup.inputs.survey();
     if (survey != null) {
-      facts.add(Names.count(survey.rows().stream().mapToLong(rows -> rows).sum(), "row"));
+      long rows = survey.rows().stream().mapToLong(count -> count).sum();
+      // Nothing counts the rows that a split column skips, or those held out at a follower.
+      boolean apart = request.job.validationPath != null;
+      boolean known =
+          request.role != PartyRole.FOLLOWER
+              && request.job.splitField == null
+              && (sample != null || request.job.validationFraction == null);
+      long held = sample == null || apart ? 0 : sample.seen();
+      facts.add(known ? Names.count(rows - held, "training row") : Names.count(rows, "row"));
     }
     if (sample != null) {
       facts.add(Names.count(sample.seen(), "validation row"));

@@ -77,6 +77,9 @@ final class Request {
       checkTraining();
     }
     checkPaths();
+    if (run.exports(job)) {
+      job.warnIfNothingIsKept();
+    }
   }
 
   boolean trains() {
@@ -183,7 +186,7 @@ final class Request {
     paths.table("--validation-data-path", job.validationPath);
     paths.output("--export-path", exportPath());
     paths.output("--checkpoint-path", job.checkpointPath);
-    job.checkResults(paths, storage);
+    job.checkResults(role, paths, storage);
     String export = exportPath();
     if (export != null) {
       Export.prepare(storage, export);

@@ -1,6 +1,7 @@
 package dev.tandem.tools.nn;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.data.Names;
 import dev.tandem.data.Survey;
 import dev.tandem.master.Job;
 import dev.tandem.master.Peer;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One party's job once its data and the leader's settings are known, for master and worker. */
 final class Setup implements AutoCloseable {
+
+  private static final int FEW_STEPS = 100;
 
   final Blueprint blueprint;
   final Inputs inputs;
@@ -64,6 +67,24 @@ final class Setup implements AutoCloseable {
     metricsPath = metrics;
     blueprint = Blueprint.of(spec());
     checkpoints = request.trains() ? checkpointPlace(request.job.checkpointPath) : null;
+  }
+
+  /**
+   * The default of one epoch suits tables of millions of rows, and leaves a small one unlearned.
+   */
+  void warnOfFewSteps() {
+    long steps = stepsPerEpoch();
+    if (request.role != PartyRole.FOLLOWER
+        && request.run.epochs == null
+        && steps > 0
+        && steps < FEW_STEPS) {
+      System.getLogger(Setup.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "One epoch of this table is "
+                  + Names.count(steps, "step")
+                  + ", too few to train a network.\nRaise --epoch-num.");
+    }
   }
 
   Job job() {

@@ -110,7 +110,7 @@ final class ScoringRun {
     PathClashes paths = new PathClashes();
     paths.table("--data-path", job.table.source.path());
     paths.input("--load-model-path", flags.loadPath);
-    flags.checkResults(paths, job.storage);
+    flags.checkResults(job.role, paths, job.storage);
   }
 
   private void score(

@@ -48,6 +48,7 @@ final class TrainingRun {
   void run() {
 
     checkOutputs();
+    flags.warnIfNothingIsKept();
     if (job.role == PartyRole.FOLLOWER) {
       follow();
     } else {
@@ -124,7 +125,7 @@ final class TrainingRun {
     paths.output("--export-path", flags.exportPath);
     paths.output("--checkpoint-path", flags.checkpointPath);
     paths.input("--load-model-path", flags.loadPath);
-    flags.checkResults(paths, job.storage);
+    flags.checkResults(job.role, paths, job.storage);
     if (flags.exportPath != null) {
       Export.prepare(job.storage, flags.exportPath);
     }
@@ -161,16 +162,10 @@ final class TrainingRun {
     trained
         .kept()
         .ifPresent(round -> MetricsOutput.report(job.storage, metricsPath, round.byTable()));
-    String model =
-        "Model "
-            + trained.model().id()
-            + " has "
-            + Names.count(trained.model().treeCount(), "tree");
-    String path = trained.exportedTo();
-    LOG.log(
-        System.Logger.Level.INFO,
-        path == null
-            ? model + ". It was not saved, since there is no --export-path."
-            : model + ", and is saved in " + path + ".");
+    String trees = Names.count(trained.model().treeCount(), "tree");
+    LOG.log(System.Logger.Level.INFO, "Model " + trained.model().id() + " has " + trees + ".");
+    if (trained.exportedTo() != null) {
+      LOG.log(System.Logger.Level.INFO, "The model is in " + trained.exportedTo() + ".");
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.tandem.tools.tree;
 
+import dev.tandem.data.Storage;
+import dev.tandem.master.Saved;
 import dev.tandem.tools.cli.CommonFlags;
 import dev.tandem.tools.cli.JobFlags;
 import dev.tandem.tools.cli.LinkFlags;
@@ -51,12 +53,21 @@ public final class TreeCommand implements Runnable {
     metrics.serve("tree");
     Meters.readyWhen(() -> chosen == PartyRole.LOCAL);
     TreeJob tree = new TreeJob(chosen, table, job, share, protocol, link, threads.count());
+    refuseNetwork(tree.storage);
     if (job.trains()) {
       new TrainingRun(tree, growth).run();
     } else {
       new ScoringRun(tree, growth).run();
     }
     tree.reporter.write(tree);
+  }
+
+  private void refuseNetwork(Storage storage) {
+    String path = job.loadPath;
+    if (path != null && storage.isFolder(path) && !Saved.search(storage, path).isEmpty()) {
+      throw new UsageException(
+          path + " holds a neural network, not trees.\nUse tandem nn with it.");
+    }
   }
 
   private void checkFlags(PartyRole party, TypedFlags typed) {

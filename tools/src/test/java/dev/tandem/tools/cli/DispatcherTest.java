@@ -216,6 +216,7 @@ class DispatcherTest {
         "train --goss=maybe|\"maybe\" is not true or false",
         "train boss|ROLE: \"boss\" is not one of leader, follower",
         "train leader extra|did not expect \"extra\"",
+        "train leader --ignore-fields Full Name|Put a value with spaces in quotes",
         "train --verbosity 3|\"3\" is not one of 0, 1, 2",
         "train --config absent.yaml|absent.yaml does not exist",
         "train --data-path-wildcard x|Use --file-wildcard"

@@ -3,6 +3,7 @@ package dev.tandem.tools.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tandem.data.InputException;
 import dev.tandem.tools.Main;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each run ends at once, for want of a table, a model or a peer's address. */
 class UnusedFlagsTest {
-  private final Logger logger = Logger.getLogger(TypedFlags.class.getName());
+  private final Logger logger = Logger.getLogger(TypedFlags.class.getPackageName());
   private final List<String> warnings = new ArrayList<>();
   private final Handler handler =
       new Handler() {
@@ -66,13 +67,24 @@ class UnusedFlagsTest {
       })
   void aTypedFlagThatHasNoUseIsNamedOnce(String line, String warning) {
     run(line, Map.of());
-    assertThat(warnings).containsExactly(warning);
+    assertThat(warnings).filteredOn(text -> text.contains("ignores")).containsExactly(warning);
   }
 
   @Test
   void aVariableMayServeOtherRuns() {
     run("tree local --mode=test", Map.of("TANDEM_MAX_DEPTH", "2", "TANDEM_INSECURE", "1"));
     assertThat(warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "tree local, Give --export-path",
+    "nn local, Give --export-path",
+    "tree leader --load-model-path=absent.json, add --mode predict"
+  })
+  void aModelThatWouldBeLostIsWarnedOfBeforeTraining(String line, String advice) {
+    run(line, Map.of());
+    assertThat(warnings).singleElement().asString().contains("will not be kept", advice);
   }
 
   private static void run(String line, Map<String, String> environment) {
@@ -84,6 +96,6 @@ class UnusedFlagsTest {
     Runnable command = subcommand.factory().get();
     List<String> args = List.of(line.substring(subcommand.name().length() + 1).split(" ", -1));
     new FlagParser(subcommand.name(), command).parse(args, environment, Set::of);
-    assertThatThrownBy(command::run).isInstanceOf(UsageException.class);
+    assertThatThrownBy(command::run).isInstanceOfAny(UsageException.class, InputException.class);
   }
 }
