@@ -40,21 +40,25 @@ final class HistoryText {
         Codec.of(round.getCoding()).describe(),
         round.getMillis() / 1e3,
         round.getAttempts() > 1 ? ", sampled " + round.getAttempts() + " times" : "");
-    Summary.line(
-        "  with",
+    clients(
+        "with",
         round.getContributionsList().stream()
             .map(
                 one ->
                     Summary.plain(one.getClient()) + " (" + Names.count(one.getRows(), "row") + ")")
             .collect(Collectors.joining(", ")));
     if (round.getAbsencesCount() > 0) {
-      Summary.line(
-          "  without",
+      clients(
+          "without",
           round.getAbsencesList().stream()
               .map(
                   one ->
                       Summary.plain(one.getClient()) + " (" + Misses.describe(one.getMiss()) + ")")
               .collect(Collectors.joining(", ")));
     }
+  }
+
+  private static void clients(String kind, String names) {
+    System.out.printf("  %-7s %s%n", kind, names);
   }
 }
