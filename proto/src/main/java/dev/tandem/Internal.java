@@ -7,10 +7,10 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks what is public only so that Tandem's own modules can reach it. It may change or go in any
- * release.
+ * Marks a package whose types are public only so that Tandem's own modules can reach them. It may
+ * change or go in any release.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.PACKAGE, ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
+@Target(ElementType.PACKAGE)
 public @interface Internal {}

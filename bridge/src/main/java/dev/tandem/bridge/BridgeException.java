@@ -1,7 +1,5 @@
 package dev.tandem.bridge;
 
-import dev.tandem.Internal;
-
 /** A Bridge could not be made, or has failed for good. The message is written for users. */
 public final class BridgeException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -43,7 +41,6 @@ public final class BridgeException extends RuntimeException {
         });
   }
 
-  @Internal
   public BridgeException(Kind kind, String message, boolean retryable) {
     super(message);
     this.kind = kind;

@@ -1,13 +1,12 @@
 package dev.tandem.bridge;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.tandem.Internal;
 import dev.tandem.bridge.link.Limits;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.tls.Credentials;
 import dev.tandem.bridge.transport.Address;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,111 +15,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the peer is and what the two parties must agree on. Immutable. A bad setting throws {@link
  * IllegalArgumentException} with a message that names its command-line flag.
+ *
+ * <p>Only {@link Builder} makes settings that a Bridge accepts. Tandem may add methods here.
  */
-public final class BridgeSettings {
-  private final Role role;
-  private final @Nullable Address localAddress;
-  private final @Nullable Address peerAddress;
-  private final String applicationId;
-  private final int rank;
-  private final String command;
-  private final Map<String, String> shared;
-  private final Duration connectTimeout;
-  private final Duration peerTimeout;
-  private final @Nullable Credentials credentials;
-  private final String peerTitle;
-
-  private BridgeSettings(Builder builder, @Nullable Credentials credentials) {
-    this.credentials = credentials;
-    role = builder.role;
-    localAddress = builder.localAddress;
-    peerAddress = builder.peerAddress;
-    applicationId = builder.applicationId;
-    rank = builder.rank;
-    command = builder.command;
-    shared = Collections.unmodifiableMap(new LinkedHashMap<>(builder.shared));
-    connectTimeout = builder.connectTimeout;
-    peerTimeout = builder.peerTimeout;
-    peerTitle = role == Role.LEADER ? "follower" : "leader";
-  }
-
-  private BridgeSettings(BridgeSettings base, String peerTitle, Map<String, String> shared) {
-    this.peerTitle = peerTitle;
-    this.shared = Collections.unmodifiableMap(shared);
-    credentials = base.credentials;
-    role = base.role;
-    localAddress = base.localAddress;
-    peerAddress = base.peerAddress;
-    applicationId = base.applicationId;
-    rank = base.rank;
-    command = base.command;
-    connectTimeout = base.connectTimeout;
-    peerTimeout = base.peerTimeout;
-  }
-
-  public static Builder builder(Role role) {
+public interface BridgeSettings {
+  static Builder builder(Role role) {
     return new Builder(role);
   }
 
-  public Role role() {
-    return role;
-  }
+  Role role();
 
-  @Internal
-  public Optional<Address> localAddress() {
-    return Optional.ofNullable(localAddress);
-  }
+  String applicationId();
 
-  @Internal
-  public Optional<Address> peerAddress() {
-    return Optional.ofNullable(peerAddress);
-  }
+  int rank();
 
-  @Internal
-  public Optional<Credentials> credentials() {
-    return Optional.ofNullable(credentials);
-  }
+  String command();
 
-  /** What messages call the peer, after "the". */
-  @Internal
-  public String peerTitle() {
-    return peerTitle;
-  }
+  Map<String, String> shared();
 
-  /** A copy that calls its peer by another title, and shares more settings with it. */
-  @Internal
-  public BridgeSettings towards(String title, Map<String, String> more) {
-    Map<String, String> all = new LinkedHashMap<>(shared);
-    all.putAll(more);
-    return new BridgeSettings(this, title, all);
-  }
+  Duration connectTimeout();
 
-  public String applicationId() {
-    return applicationId;
-  }
-
-  public int rank() {
-    return rank;
-  }
-
-  public String command() {
-    return command;
-  }
-
-  public Map<String, String> shared() {
-    return shared;
-  }
-
-  public Duration connectTimeout() {
-    return connectTimeout;
-  }
-
-  public Duration peerTimeout() {
-    return peerTimeout;
-  }
+  Duration peerTimeout();
 
   /** Collects settings. {@link Bridge#connect} needs at least one of the two addresses. */
-  public static final class Builder {
+  final class Builder {
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
 
     private final Role role;
@@ -249,11 +167,20 @@ public final class BridgeSettings {
                 + localAddress
                 + ". Give this party's address to the first and the peer's to the second.");
       }
-      return new BridgeSettings(
-          this,
-          tlsFiles == null
-              ? null
-              : Credentials.load(tlsFiles.cert(), tlsFiles.key(), tlsFiles.trust(), tlsPeerName));
+      return new LinkSettings(
+          role,
+          Optional.ofNullable(localAddress),
+          Optional.ofNullable(peerAddress),
+          applicationId,
+          rank,
+          command,
+          shared,
+          connectTimeout,
+          peerTimeout,
+          Optional.ofNullable(tlsFiles)
+              .map(
+                  files -> Credentials.load(files.cert(), files.key(), files.trust(), tlsPeerName)),
+          role == Role.LEADER ? "follower" : "leader");
     }
 
     private static void requireLoopback(String flag, @Nullable Address address) {

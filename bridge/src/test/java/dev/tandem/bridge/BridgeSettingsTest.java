@@ -4,6 +4,7 @@ import static dev.tandem.bridge.Parties.leader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.tandem.bridge.link.LinkSettings;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +15,7 @@ class BridgeSettingsTest {
   @ParameterizedTest
   @ValueSource(strings = {"localhost:1", "LOCALHOST:65535", "127.0.0.1:80", "[::1]:80"})
   void acceptsLoopbackWithoutTls(String address) {
-    assertThat(leader().localAddress(address).build().localAddress().orElseThrow())
+    assertThat(LinkSettings.of(leader().localAddress(address).build()).localAddress().orElseThrow())
         .hasToString(address);
   }
 
@@ -27,7 +28,8 @@ class BridgeSettingsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(leader().localAddress(address)::build)
         .withMessageContaining("--local-addr");
-    assertThat(leader().peerAddress(address).insecure(true).build().peerAddress()).isPresent();
+    assertThat(LinkSettings.of(leader().peerAddress(address).insecure(true).build()).peerAddress())
+        .isPresent();
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.tandem.data;
 
 import dev.tandem.data.tfrecord.ExampleColumns;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,5 +13,9 @@ public record DataBlock(
     String id, String path, long size, FileType type, @Nullable ExampleColumns sharedColumns) {
   public DataBlock(String id, String path, long size, FileType type) {
     this(id, path, size, type, null);
+  }
+
+  public static List<String> ids(List<DataBlock> blocks) {
+    return blocks.stream().map(DataBlock::id).toList();
   }
 }

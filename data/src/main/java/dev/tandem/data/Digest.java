@@ -7,12 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.function.IntToLongFunction;
 
 /** SHA-256 of a sequence of values, each framed by its length so that no two sequences agree. */
 public final class Digest {
-  private final MessageDigest sha256 = sha256();
+  private final MessageDigest sha256 = Sha256.start();
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
 
   @CanIgnoreReturnValue
@@ -56,13 +55,13 @@ public final class Digest {
   /** Adds a file's content. */
   @CanIgnoreReturnValue
   public Digest file(Storage storage, String path) {
-    MessageDigest content = sha256();
+    MessageDigest content = Sha256.start();
     try (InputStream in = storage.open(path)) {
       for (int read; (read = in.read(buffer.array())) >= 0; ) {
         content.update(buffer.array(), 0, read);
       }
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage(), e);
+      throw StorageException.ofReading(path, e);
     }
     return bytes(content.digest());
   }
@@ -74,13 +73,5 @@ public final class Digest {
   private void flush() {
     sha256.update(buffer.flip());
     buffer.clear();
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

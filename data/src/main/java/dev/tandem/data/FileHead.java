@@ -35,7 +35,7 @@ final class FileHead {
     } catch (ZipException | EOFException e) {
       return null;
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage() + ".", e);
+      throw StorageException.ofReading(path, e);
     }
   }
 

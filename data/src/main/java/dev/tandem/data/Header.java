@@ -79,28 +79,24 @@ final class Header {
   }
 
   private int locateFids(@Nullable String name) {
-    int index = find(name);
-    if (index < 0 && name != null) {
-      throw new InputException(
-          path
-              + " has no column "
-              + Names.quote(name)
-              + ", which a model trained with --sparse-estimator needs.\n"
-              + Names.suggest(columns, name)
-              + " Add or rename the column.");
-    }
-    return index;
+    return name == null ? -1 : needed(name, "a model trained with --sparse-estimator needs");
   }
 
   /** The index of a feature that a model needs. */
   int feature(String name) {
+    return needed(name, "the model was trained with");
+  }
+
+  private int needed(String name, String why) {
     int index = find(name);
     if (index < 0) {
       throw new InputException(
           path
               + " has no column "
               + Names.quote(name)
-              + ", which the model was trained with.\n"
+              + ", which "
+              + why
+              + ".\n"
               + Names.suggest(columns, name)
               + " Add or rename the column.");
     }

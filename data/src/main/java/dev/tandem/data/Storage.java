@@ -31,7 +31,7 @@ public interface Storage {
         }
         return bytes;
       } catch (IOException e) {
-        throw new StorageException("Cannot read " + path + ": " + e.getMessage() + ".", e);
+        throw StorageException.ofReading(path, e);
       }
     };
   }
@@ -44,7 +44,7 @@ public interface Storage {
     try (InputStream in = open(path)) {
       return in.readNBytes(length);
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage() + ".", e);
+      throw StorageException.ofReading(path, e);
     }
   }
 

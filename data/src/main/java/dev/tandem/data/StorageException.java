@@ -11,4 +11,8 @@ public class StorageException extends RuntimeException {
   public StorageException(String message, Throwable cause) {
     super(message, cause);
   }
+
+  public static StorageException ofReading(String path, Throwable cause) {
+    return new StorageException("Cannot read " + path + ": " + cause.getMessage() + ".", cause);
+  }
 }

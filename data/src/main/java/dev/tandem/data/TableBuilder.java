@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +18,7 @@ final class TableBuilder {
   private final NumberColumn weights = new NumberColumn();
   private final IdListColumn fids = new IdListColumn();
   private final List<Split> splits = new ArrayList<>();
-  private final MessageDigest ids = sha256();
+  private final MessageDigest ids = Sha256.start();
   private final ByteBuffer idLength = ByteBuffer.allocate(Integer.BYTES);
   private final List<List<String>> passedRows = new ArrayList<>();
   private final List<String> passedNames = new ArrayList<>();
@@ -158,13 +157,5 @@ final class TableBuilder {
               column,
               Names.quote(row.text(column)) + " is not a split.\nWrite train, validation or skip.");
     };
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
   }
 }

@@ -9,6 +9,7 @@ import dev.tandem.data.StagedFile;
 import dev.tandem.data.Storage;
 import dev.tandem.data.StorageException;
 import dev.tandem.data.StoredFile;
+import dev.tandem.data.StoredFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ import java.util.stream.Collectors;
  * with the join's own names are ever deleted, and only under the party's own {@code _JOIN}.
  */
 final class Folder {
+  private static final int VERSION = 1;
+  private static final Pattern VERSIONED = Pattern.compile("tandem join version (\\d{1,9})\n");
   private static final String JOIN = "_JOIN";
   private static final String SUCCESS = "_SUCCESS";
   private static final String DONE = "_DONE-";
@@ -52,6 +55,11 @@ final class Folder {
     // Listed first: a worker that starts meanwhile writes _JOIN before any part.
     List<String> names = names();
     Optional<String> marker = read(JOIN);
+    Matcher version = VERSIONED.matcher(marker.orElse(""));
+    if (version.lookingAt()) {
+      StoredFormat.requireVersion(
+          storage.resolve(path, JOIN), Integer.parseInt(version.group(1)), VERSION);
+    }
     if (marker.equals(Optional.of(marker(peer())))) {
       throw new InputException(
           "%s %s holds the %s's join.\nGive each party a folder of its own."
@@ -161,7 +169,7 @@ final class Folder {
   }
 
   private static String marker(Role role) {
-    return "tandem join " + name(role) + "\n";
+    return "tandem join version " + VERSION + "\n" + name(role) + "\n";
   }
 
   private static String name(Role role) {
@@ -185,7 +193,7 @@ final class Folder {
       if (!storage.exists(file)) {
         return Optional.empty(); // Its worker has just begun anew.
       }
-      throw new StorageException("Cannot read " + file + ": " + e.getMessage(), e);
+      throw StorageException.ofReading(file, e);
     }
   }
 

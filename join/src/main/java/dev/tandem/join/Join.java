@@ -5,6 +5,7 @@ import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.compare.PrivateEquality;
 import dev.tandem.data.DataBlock;
+import dev.tandem.data.Sha256;
 import dev.tandem.data.Storage;
 import dev.tandem.join.psi.Intersection;
 import dev.tandem.join.psi.Partitions;

@@ -1,5 +1,6 @@
 package dev.tandem.join;
 
+import dev.tandem.data.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;

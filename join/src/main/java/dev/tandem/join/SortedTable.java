@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.InputException;
 import dev.tandem.data.RowReader;
+import dev.tandem.data.Sha256;
 import dev.tandem.data.Storage;
 import dev.tandem.join.psi.Partitions;
 import dev.tandem.join.spill.Scratch;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tandem.bridge.Role;
 import dev.tandem.data.FileType;
 import dev.tandem.data.RowWriter;
+import dev.tandem.data.Sha256;
 import dev.tandem.data.StagedFile;
 import dev.tandem.data.ValueType;
 import java.nio.file.Path;

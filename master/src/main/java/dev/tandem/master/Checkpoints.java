@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.StoredNeural.Manifest;
 import dev.tandem.proto.StoredNeural.ModelSpec;
 import java.util.ArrayList;
@@ -130,7 +131,7 @@ final class Checkpoints {
     String path = storage.resolve(folder, GENERATION);
     String text = new String(storage.head(path, 32), US_ASCII).strip();
     if (!text.matches("\\d{0,18}")) {
-      throw Saved.damaged(path);
+      throw StoredFormat.damaged(path);
     }
     return text.isEmpty() ? 0 : Long.parseLong(text);
   }

@@ -1,6 +1,8 @@
 package dev.tandem.master;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
+import dev.tandem.proto.NeuralWire.Done;
 import dev.tandem.proto.NeuralWire.Staged;
 import dev.tandem.proto.StoredNeural.Manifest;
 import java.time.Instant;
@@ -71,7 +73,9 @@ final class Custody {
     crew.save(folder.folderFor(state.getNumber(), state.getId()));
     Saved saved = folder.complete(state);
     if (bridge != null) {
-      Peer.meet(bridge);
+      // Nothing older is dropped until the peer has saved too.
+      bridge.send("done", Done.getDefaultInstance());
+      bridge.receive("done", Done.parser());
     }
     folder.dropOlder(saved);
     boolean kept = Objects.requireNonNull(job.checkpoints()).kept();

@@ -1,6 +1,7 @@
 package dev.tandem.master;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.proto.NeuralWire.Order;
 import dev.tandem.proto.StoredNeural.Manifest;
 import java.util.ArrayList;

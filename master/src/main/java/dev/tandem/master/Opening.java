@@ -1,10 +1,9 @@
 package dev.tandem.master;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tandem.bridge.Bridge;
-import dev.tandem.bridge.compare.PrivateEquality;
+import dev.tandem.bridge.compare.Agreement;
 import dev.tandem.bridge.compare.SharedPaths;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.Storage;
 import dev.tandem.proto.NeuralWire;
@@ -12,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param common the checkpoint to resume from, or the model to score with
  */
 record Opening(long generation, @Nullable Saved common) {
-  private static final System.Logger LOG = System.getLogger(Opening.class.getName());
 
   /** For a party without a peer. */
   static Opening alone(List<Saved> held, long generation) {
@@ -46,9 +43,12 @@ record Opening(long generation, @Nullable Saved common) {
     NeuralWire.Opening theirs = bridge.receive("opening", NeuralWire.Opening.parser());
     Peer.require(theirs.getGeneration() >>> 59 == 0, "its generation is out of range");
     compareFlags(ours, theirs);
-    compareBlocks(bridge, "--data-path", job.blocks(), theirs.getBlocks());
-    compareBlocks(
-        bridge, "--validation-data-path", job.validationBlocks(), theirs.getValidationBlocks());
+    Agreement.confirmBlocks(bridge, "--data-path", DataBlock.ids(job.blocks()), theirs.getBlocks());
+    Agreement.confirmBlocks(
+        bridge,
+        "--validation-data-path",
+        DataBlock.ids(job.validationBlocks()),
+        theirs.getValidationBlocks());
     refuseSharedPaths(bridge, leads, job);
     bridge.commit();
 
@@ -65,55 +65,22 @@ record Opening(long generation, @Nullable Saved common) {
   }
 
   private static void compareFlags(NeuralWire.Opening ours, NeuralWire.Opening theirs) {
-    requireBoth("--checkpoint-path", ours.getKeepsCheckpoints(), theirs.getKeepsCheckpoints());
-    requireBoth("--load-model-path", !ours.getLoaded().isEmpty(), !theirs.getLoaded().isEmpty());
-    requireBoth(
+    Agreement.requireBoth(
+        "--checkpoint-path", ours.getKeepsCheckpoints(), theirs.getKeepsCheckpoints());
+    Agreement.requireBoth(
+        "--load-model-path", !ours.getLoaded().isEmpty(), !theirs.getLoaded().isEmpty());
+    Agreement.requireBoth(
         "--validation-data-path", ours.getValidationBlocks() > 0, theirs.getValidationBlocks() > 0);
     if (!ours.getLoaded().equals(theirs.getLoaded())) {
       throw differentModels();
     }
-    if (ours.getExports() != theirs.getExports()) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          (ours.getExports() ? "The peer exports" : "This party exports")
-              + " no model, and one half of a model cannot score without the other.");
-    }
-  }
-
-  private static void requireBoth(String flag, boolean here, boolean atPeer) {
-    if (here != atPeer) {
-      throw Peer.mismatch(
-          "Only %s gives %s.\nGive it at both parties, or at neither."
-              .formatted(here ? "this party" : "the peer", flag));
-    }
+    Agreement.warnIfOnlyOneExports(ours.getExports(), theirs.getExports());
   }
 
   private static RuntimeException differentModels() {
     return Peer.mismatch(
         "The parties loaded halves of different models.\n"
             + "Point both --load-model-path flags at what one training run wrote.");
-  }
-
-  /** Lone files pair whatever their names; in folders, names must agree but for their endings. */
-  private static void compareBlocks(
-      Bridge bridge, String flag, List<DataBlock> blocks, int theirs) {
-    String wayOut = "\nFiles are paired by name. `tandem join` writes folders that match.";
-    if (blocks.size() != theirs) {
-      throw Peer.mismatch(
-          "The rows do not line up: %s has %d files here and %d at the peer.%s"
-              .formatted(flag, blocks.size(), theirs, wayOut));
-    }
-    String names =
-        blocks.stream()
-            .map(block -> block.id().replaceFirst("(?i)(\\.[a-z]\\w*)+$", ""))
-            .collect(Collectors.joining("\0"));
-    if (blocks.size() > 1 && !PrivateEquality.equal(bridge, flag, names.getBytes(UTF_8))) {
-      throw Peer.mismatch(
-          "The rows do not line up: the files in "
-              + flag
-              + " have other names at the peer."
-              + wayOut);
-    }
   }
 
   private static void refuseSharedPaths(Bridge bridge, boolean leads, Job job) {
@@ -127,7 +94,7 @@ record Opening(long generation, @Nullable Saved common) {
           "--checkpoint-path", storage.resolve(job.checkpoints().folder(), ".checkpoint-marker"));
     }
     SharedPaths.Places places =
-        SharedPaths.Places.of(storage::write, storage::head, storage::delete);
+        new SharedPaths.Places(storage::write, storage::head, storage::delete);
     if (leads) {
       SharedPaths.offer(bridge, markers, places);
     } else {

@@ -1,5 +1,6 @@
 package dev.tandem.master;
 
+import dev.tandem.data.metrics.Metrics;
 import dev.tandem.proto.StoredNeural.Epoch;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,8 +19,6 @@ public record Results(int epoch, long step, Map<String, Map<String, Double>> tab
   /** How well the gradients that the leader sent reveal labels. It stays with the leader. */
   public static final String LEAK = "leak";
 
-  private static final String NAME = "[a-z0-9_]{1,32}";
-
   public Results {
     tables = new LinkedHashMap<>(tables);
     tables.values().removeIf(Map::isEmpty);
@@ -29,8 +28,8 @@ public record Results(int epoch, long step, Map<String, Map<String, Double>> tab
   public static Results of(Epoch stored) {
     Map<String, Map<String, Double>> tables = new LinkedHashMap<>();
     for (Epoch.Value value : stored.getValuesList()) {
-      if (value.getTable().matches(NAME)
-          && value.getName().matches(NAME)
+      if (Metrics.isName(value.getTable())
+          && Metrics.isName(value.getName())
           && Double.isFinite(value.getValue())) {
         tables
             .computeIfAbsent(value.getTable(), table -> new LinkedHashMap<>())

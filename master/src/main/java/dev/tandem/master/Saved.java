@@ -3,15 +3,13 @@ package dev.tandem.master;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.StoredNeural.Manifest;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
 
 /**
  * One party's half of a neural model, as a checkpoint or inside an export.
@@ -82,49 +80,28 @@ public record Saved(String folder, Manifest manifest) {
       return Optional.empty();
     }
     byte[] bytes = storage.head(path, (int) Math.min(storage.size(path), MAX_MANIFEST_BYTES));
-    int length = bytes.length - Integer.BYTES;
+    Manifest manifest;
     try {
-      if (length >= 0 && ByteBuffer.wrap(bytes).getInt(length) == checksum(bytes, length)) {
-        Manifest manifest = Manifest.parser().parseFrom(bytes, 0, length);
-        requireVersion(path, manifest.getVersion(), VERSION);
-        if (ID.matcher(manifest.getId()).matches()) {
-          return Optional.of(new Saved(folder, manifest));
-        }
-      }
+      manifest =
+          Manifest.parseFrom(
+              StoredFormat.unseal(bytes).orElseThrow(() -> StoredFormat.damaged(path)));
     } catch (InvalidProtocolBufferException e) {
-      throw damaged(path);
+      throw StoredFormat.damaged(path);
     }
-    throw damaged(path);
+    StoredFormat.requireVersion(path, manifest.getVersion(), VERSION);
+    if (!ID.matcher(manifest.getId()).matches()) {
+      throw StoredFormat.damaged(path);
+    }
+    return Optional.of(new Saved(folder, manifest));
   }
 
   /** Writes the manifest, followed by its CRC-32C. The parameter files must be there already. */
   public void write(Storage storage) {
     byte[] bytes = manifest.toBuilder().setVersion(VERSION).build().toByteArray();
-    ByteBuffer sealed = ByteBuffer.wrap(Arrays.copyOf(bytes, bytes.length + Integer.BYTES));
-    sealed.putInt(bytes.length, checksum(bytes, bytes.length));
-    storage.write(storage.resolve(folder, MANIFEST), sealed.array());
-  }
-
-  /** Refuses a file that a later release wrote. */
-  public static void requireVersion(String path, int version, int newest) {
-    if (version < 1 || version > newest) {
-      throw new InputException(
-          "%s has format version %d, and this Tandem reads up to %d.\nUse a newer Tandem."
-              .formatted(path, version, newest));
-    }
-  }
-
-  public static InputException damaged(String path) {
-    return new InputException(path + " is damaged or incomplete.\nCopy its whole folder again.");
+    storage.write(storage.resolve(folder, MANIFEST), StoredFormat.seal(bytes));
   }
 
   static Optional<Saved> withId(List<Saved> all, String id) {
     return all.stream().filter(saved -> Objects.equals(saved.id(), id)).findFirst();
-  }
-
-  private static int checksum(byte[] bytes, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, 0, length);
-    return (int) crc.getValue();
   }
 }

@@ -1,14 +1,15 @@
 package dev.tandem.master;
 
+import dev.tandem.bridge.random.RandomIds;
 import dev.tandem.data.InputException;
+import dev.tandem.data.Permutation;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Assignment.Purpose;
 import dev.tandem.proto.NeuralWire.Report;
 import dev.tandem.proto.StoredNeural.Manifest;
 import dev.tandem.proto.StoredNeural.Position;
-import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** The epochs of one run at the leader's master, with their validation and checkpoints. */
 final class Training implements Shift.Schedule, AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Training.class.getName());
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Job job;
   private final Plan plan;
@@ -80,7 +80,7 @@ final class Training implements Shift.Schedule, AutoCloseable {
     }
     String id = plan.patience() > 0 ? newest().getBest() : newest().getId();
     return Saved.withId(custody.held(), id)
-        .orElseThrow(() -> Saved.damaged("The best checkpoint in --checkpoint-path"));
+        .orElseThrow(() -> StoredFormat.damaged("The best checkpoint in --checkpoint-path"));
   }
 
   List<Results> history() {
@@ -187,9 +187,7 @@ final class Training implements Shift.Schedule, AutoCloseable {
 
   private void save(boolean best) {
     summaries.flush();
-    byte[] random = new byte[12];
-    RANDOM.nextBytes(random);
-    String id = HexFormat.of().formatHex(random);
+    String id = RandomIds.fresh();
     Manifest state =
         Manifest.newBuilder()
             .setNumber(newest().getNumber() + 1)

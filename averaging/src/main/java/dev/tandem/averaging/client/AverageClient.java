@@ -5,9 +5,10 @@ import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Failure;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
-import dev.tandem.master.Export;
+import dev.tandem.trainer.export.LoneExport;
 import dev.tandem.trainer.models.Definitions;
 import dev.tandem.trainer.models.Settings;
 import java.util.Map;
@@ -37,7 +38,7 @@ public final class AverageClient {
 
   public AverageClient(ClientPlan plan, BridgeSettings link, Storage storage) {
     this.plan = plan;
-    this.link = link.towards("server", Map.of());
+    this.link = LinkSettings.of(link).towards("server", Map.of());
     this.storage = storage;
   }
 
@@ -46,7 +47,7 @@ public final class AverageClient {
     Definitions.of(plan.modelClass(), new Settings(Map.of()));
     String path = plan.exportPath();
     if (path != null) {
-      Export.prepare(storage, path);
+      LoneExport.prepare(storage, path);
     }
     try (Preparations preparations = new Preparations(plan)) {
       Visit.Result result = visit(preparations);

@@ -3,18 +3,15 @@ package dev.tandem.averaging.job;
 import com.google.protobuf.ByteString;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Moments;
+import dev.tandem.data.Permutation;
 import dev.tandem.data.Schema;
 import dev.tandem.data.Storage;
 import dev.tandem.data.Survey;
 import dev.tandem.data.Table;
 import dev.tandem.data.metrics.Metrics;
-import dev.tandem.master.Export;
-import dev.tandem.master.Permutation;
-import dev.tandem.master.Saved;
-import dev.tandem.proto.StoredNeural.Manifest;
 import dev.tandem.proto.StoredNeural.ModelSpec;
 import dev.tandem.trainer.Model;
-import dev.tandem.trainer.export.SavedModels;
+import dev.tandem.trainer.export.LoneExport;
 import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.graph.Estimator;
 import dev.tandem.trainer.graph.Exchange;
@@ -23,9 +20,6 @@ import dev.tandem.trainer.input.RowOrder;
 import dev.tandem.trainer.models.Definitions;
 import dev.tandem.trainer.models.Settings;
 import dev.tandem.trainer.parameters.Shard;
-import java.security.SecureRandom;
-import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,7 +29,6 @@ import java.util.stream.IntStream;
  */
 public final class Learner implements AutoCloseable {
   private static final int SCORING_ROWS = 1024;
-  private static final int MODEL_ID_BYTES = 12;
 
   private final Job job;
   private final Blueprint blueprint;
@@ -151,17 +144,7 @@ public final class Learner implements AutoCloseable {
 
   /** Writes a SavedModel into a new numbered folder below {@code path}, and returns that. */
   public String export(float[] parameters, Storage storage, String path) {
-    byte[] random = new byte[MODEL_ID_BYTES];
-    new SecureRandom().nextBytes(random);
-    String id = HexFormat.of().formatHex(random);
-    Export export =
-        new Export(
-            storage,
-            path,
-            (model, folder) ->
-                SavedModels.write(storage, folder, blueprint, shard(parameters), id, 0));
-    String staged = export.stage(new Saved(path, Manifest.newBuilder().setId(id).build()));
-    return export.publish(staged, export.freeNumber(Instant.now().getEpochSecond()));
+    return LoneExport.publish(storage, path, blueprint, shard(parameters));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.tandem.averaging.rounds.Rounds;
 import dev.tandem.averaging.rounds.Snapshot;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Failure;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.transport.BridgeListener;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Names;
@@ -18,9 +19,9 @@ import dev.tandem.data.Storage;
 import dev.tandem.data.Survey;
 import dev.tandem.data.Table;
 import dev.tandem.data.metrics.Metrics;
-import dev.tandem.master.Export;
 import dev.tandem.proto.averaging.RoundRecord;
 import dev.tandem.proto.averaging.Terms;
+import dev.tandem.trainer.export.LoneExport;
 import dev.tandem.trainer.models.Definitions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,7 +82,8 @@ public final class AverageServer {
       try {
         LOG.log(
             INFO,
-            "Serving job %s on %s.".formatted(plan.job().id(), link.localAddress().orElseThrow()));
+            "Serving job %s on %s."
+                .formatted(plan.job().id(), LinkSettings.of(link).localAddress().orElseThrow()));
         Start start = stored != null ? stored : agree();
         try (Learner learner = start.learner()) {
           conduct(start, stored != null, observer, finished);
@@ -99,7 +101,7 @@ public final class AverageServer {
   private @Nullable Start prepare() {
     Definitions.of(plan.job().modelClass(), plan.job().settings());
     if (plan.exportPath() != null) {
-      Export.prepare(storage, plan.exportPath());
+      LoneExport.prepare(storage, plan.exportPath());
     }
     if (history == null) {
       return null;

@@ -8,6 +8,7 @@ import dev.tandem.averaging.rounds.ClosedRound;
 import dev.tandem.averaging.rounds.Rounds;
 import dev.tandem.averaging.rounds.Snapshot;
 import dev.tandem.averaging.rounds.Ticket;
+import dev.tandem.bridge.link.Reminder;
 import dev.tandem.data.Names;
 import dev.tandem.data.metrics.Metrics;
 import dev.tandem.proto.MetricSums;

@@ -5,10 +5,11 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import dev.tandem.bridge.Tensor;
+import dev.tandem.bridge.link.WireTensor;
 import dev.tandem.data.Digest;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
-import dev.tandem.master.Saved;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.averaging.RoundRecord;
 import dev.tandem.proto.averaging.Terms;
 import java.nio.ByteBuffer;
@@ -41,8 +42,8 @@ public record History(Storage storage, String folder) {
    */
   public Terms terms() {
     String path = storage.resolve(folder, TERMS);
-    Terms terms = read(path, Terms.parser()).orElseThrow(() -> Saved.damaged(path));
-    Saved.requireVersion(path, terms.getFormatVersion(), VERSION);
+    Terms terms = read(path, Terms.parser()).orElseThrow(() -> StoredFormat.damaged(path));
+    StoredFormat.requireVersion(path, terms.getFormatVersion(), VERSION);
     return terms;
   }
 
@@ -56,7 +57,7 @@ public record History(Storage storage, String folder) {
         warnOfDamage(path);
         break;
       }
-      Saved.requireVersion(path, record.getFormatVersion(), VERSION);
+      StoredFormat.requireVersion(path, record.getFormatVersion(), VERSION);
       records.add(record);
     }
     return records;
@@ -71,8 +72,7 @@ public record History(Storage storage, String folder) {
       return Optional.empty();
     }
     return Optional.of(
-        Tensor.fromBytes(Tensor.Type.FLOAT, new int[] {size}, ByteString.copyFrom(bytes))
-            .toFloats());
+        new WireTensor(Tensor.Type.FLOAT, new int[] {size}, ByteString.copyFrom(bytes)).toFloats());
   }
 
   /** Fails now if a new job could not be kept here. */
@@ -102,7 +102,7 @@ public record History(Storage storage, String folder) {
   }
 
   void add(RoundRecord record, Tensor weights) {
-    byte[] bytes = weights.bytes().toByteArray();
+    byte[] bytes = WireTensor.bytes(weights).toByteArray();
     storage.write(path(record.getRound(), "weights"), bytes);
     write(
         path(record.getRound(), "record"),

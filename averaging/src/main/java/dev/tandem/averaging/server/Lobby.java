@@ -2,6 +2,7 @@ package dev.tandem.averaging.server;
 
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
+import dev.tandem.bridge.link.Reminder;
 import dev.tandem.data.Census;
 import dev.tandem.data.InputException;
 import dev.tandem.data.LabelKind;

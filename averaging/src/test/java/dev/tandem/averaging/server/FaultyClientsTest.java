@@ -24,6 +24,7 @@ import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
 import dev.tandem.bridge.Tensor;
 import dev.tandem.bridge.link.InMemoryBridges;
+import dev.tandem.bridge.link.WireTensor;
 import dev.tandem.data.Fields;
 import dev.tandem.data.LabelKind;
 import dev.tandem.data.Survey;
@@ -240,7 +241,7 @@ class FaultyClientsTest {
       return miss;
     }
     try (OutputStream out = bridge.sendStream("update")) {
-      Tensor.of(update).bytes().writeTo(out);
+      WireTensor.bytes(Tensor.of(update)).writeTo(out);
       out.write(new byte[surplus]);
     }
     return bridge.receive("verdict", Verdict.parser()).getMiss();

@@ -5,7 +5,7 @@ import java.util.Locale;
 /** A scheme and the size of its modulus n. A weak one cannot be built. */
 public record CipherSpec(Scheme scheme, int keyBits) {
   public static final int MIN_KEY_BITS = 2048;
-  public static final int MAX_KEY_BITS = 4096;
+  static final int MAX_KEY_BITS = 4096;
 
   /** Spare bits: they catch a plaintext that wrapped, and make a long exponent look uniform. */
   private static final int MARGIN = 128;

@@ -1,42 +1,27 @@
 package dev.tandem.boosting.cipher;
 
-import java.security.GeneralSecurityException;
+import dev.tandem.bridge.random.Keystream;
 import java.security.SecureRandom;
-import javax.crypto.Cipher;
-import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 
-/**
- * Secret random numbers in bulk, for one thread and one short task: the AES-256-CTR key stream
- * under a fresh key from {@link SecureRandom}, which itself is too slow for a mask per row.
- */
+/** Secret numbers of many words, for one thread and one short task, under a key of their own. */
 final class SecretRandom {
   static final SecureRandom SOURCE = new SecureRandom();
 
-  private static final byte[] ZEROS = new byte[2048];
-  private static final ThreadLocal<Cipher> AES = ThreadLocal.withInitial(SecretRandom::aes);
+  private static final ThreadLocal<Keystream> STREAMS = ThreadLocal.withInitial(Keystream::new);
 
-  private final byte[] stream = new byte[ZEROS.length];
-  private final Cipher cipher;
+  private final Keystream keystream = STREAMS.get();
+  private final byte[] stream = new byte[Keystream.BLOCK_BYTES];
   private int used = stream.length;
 
-  /** Ends any earlier instance on this thread, since they share one cipher object. */
   SecretRandom() {
-    byte[] key = new byte[32];
-    SOURCE.nextBytes(key);
-    cipher = AES.get();
-    try {
-      cipher.init(
-          Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    keystream.rekey();
   }
 
   /** Sets {@code out} to a uniform number of at most {@code bits} bits. */
   void nextBits(int bits, int[] out) {
     if (used + 4 * out.length > stream.length) {
-      refill();
+      keystream.nextBlock(stream);
+      used = 0;
     }
     Words.read(stream, used, out);
     used += 4 * out.length;
@@ -51,24 +36,5 @@ final class SecretRandom {
     do {
       nextBits(bits, out);
     } while (!Words.isBelow(out, bound));
-  }
-
-  private void refill() {
-    try {
-      if (cipher.update(ZEROS, 0, ZEROS.length, stream) != stream.length) {
-        throw new IllegalStateException("AES gave a short key stream");
-      }
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
-    used = 0;
-  }
-
-  private static Cipher aes() {
-    try {
-      return Cipher.getInstance("AES/CTR/NoPadding");
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -10,7 +10,7 @@ public record FeatureShape(int bins, boolean categorical) {
   /** The most categories that one column keeps. */
   public static final int MAX_CATEGORIES = 32_768;
 
-  public int missingBin() {
+  int missingBin() {
     return bins - 1;
   }
 }

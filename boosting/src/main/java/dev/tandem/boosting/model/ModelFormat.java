@@ -7,11 +7,11 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import dev.tandem.data.InputException;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.StoredTrees;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /** The bytes of model files and checkpoints. {@code path} serves only to name a file in errors. */
 public final class ModelFormat {
@@ -44,9 +44,8 @@ public final class ModelFormat {
             .addAllRounds(checkpoint.rounds().stream().map(Round::toProto).toList())
             .build()
             .toByteArray();
-    ByteBuffer file = ByteBuffer.allocate(CHECKPOINT_MAGIC.length + message.length + 4);
-    file.put(CHECKPOINT_MAGIC).put(message);
-    return file.putInt(checksum(file.array())).array();
+    ByteBuffer content = ByteBuffer.allocate(CHECKPOINT_MAGIC.length + message.length);
+    return StoredFormat.seal(content.put(CHECKPOINT_MAGIC).put(message).array());
   }
 
   /** Reads a model file, or the model in a checkpoint. */
@@ -79,21 +78,18 @@ public final class ModelFormat {
     }
   }
 
-  public static Checkpoint parseCheckpoint(byte[] bytes, String path) {
-    if (!isCheckpoint(bytes)
-        || ByteBuffer.wrap(bytes).getInt(bytes.length - 4) != checksum(bytes)) {
-      throw damaged(path, "its checksum is wrong");
-    }
+  static Checkpoint parseCheckpoint(byte[] bytes, String path) {
+    ByteBuffer content =
+        StoredFormat.unseal(bytes)
+            .filter(whole -> isCheckpoint(bytes))
+            .orElseThrow(() -> damaged(path, "its checksum is wrong"));
     StoredTrees.Checkpoint stored;
     try {
-      stored =
-          StoredTrees.Checkpoint.parser()
-              .parseFrom(
-                  bytes, CHECKPOINT_MAGIC.length, bytes.length - CHECKPOINT_MAGIC.length - 4);
+      stored = StoredTrees.Checkpoint.parseFrom(content.position(CHECKPOINT_MAGIC.length));
     } catch (InvalidProtocolBufferException e) {
       throw damaged(path, "it cannot be parsed");
     }
-    requireVersion(stored.getFormatVersion(), CHECKPOINT_VERSION, path);
+    StoredFormat.requireVersion(path, stored.getFormatVersion(), CHECKPOINT_VERSION);
     ByteString digest = stored.getDataDigest();
     List<Round> rounds = stored.getRoundsList().stream().map(Round::of).toList();
     return new Checkpoint(decode(stored.getModel(), path), digest, rounds);
@@ -103,7 +99,7 @@ public final class ModelFormat {
     if (!stored.getFormat().equals(ModelEncoder.FORMAT)) {
       throw damaged(path, "its \"format\" is not \"" + ModelEncoder.FORMAT + "\"");
     }
-    requireVersion(stored.getFormatVersion(), ModelEncoder.VERSION, path);
+    StoredFormat.requireVersion(path, stored.getFormatVersion(), ModelEncoder.VERSION);
     try {
       return ModelDecoder.decode(stored);
     } catch (IllegalArgumentException e) {
@@ -111,32 +107,10 @@ public final class ModelFormat {
     }
   }
 
-  private static void requireVersion(int found, int newest, String path) {
-    if (found < 1) {
-      throw damaged(path, "it has no format version");
-    }
-    if (found > newest) {
-      throw new InputException(
-          path
-              + " has format version "
-              + found
-              + ", and this Tandem reads up to "
-              + newest
-              + ".\nUpgrade Tandem.");
-    }
-  }
-
   private static boolean isCheckpoint(byte[] bytes) {
     int length = CHECKPOINT_MAGIC.length;
     return bytes.length >= length + 4
         && Arrays.equals(bytes, 0, length, CHECKPOINT_MAGIC, 0, length);
-  }
-
-  /** Of all but the last four bytes. */
-  private static int checksum(byte[] file) {
-    CRC32C crc = new CRC32C();
-    crc.update(file, 0, file.length - 4);
-    return (int) crc.getValue();
   }
 
   private static InputException damaged(String path, String why) {

@@ -1,7 +1,5 @@
 package dev.tandem.boosting.model;
 
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** The random names that tie two halves of a model, or of a checkpoint, together. */
@@ -9,18 +7,10 @@ public final class ModelIds {
   /** Begins the id of a model that Fedlearner saved. */
   public static final String IMPORTED = "fedlearner-";
 
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   // An id from the peer becomes a file name.
   private static final Pattern VALID = Pattern.compile("[0-9a-z][0-9a-z-]{0,63}");
 
   private ModelIds() {}
-
-  public static String fresh() {
-    byte[] bytes = new byte[12];
-    RANDOM.nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
-  }
 
   public static boolean isValid(String id) {
     return VALID.matcher(id).matches();

@@ -100,8 +100,9 @@ public final class ModelStore {
       throw new InputException(
           folder
               + " holds "
-              + (models.isEmpty() ? "no model" : models.size() + " models")
-              + ".\nPoint --load-model-path at one model file or checkpoint.");
+              + (models.isEmpty() ? "no tree model" : models.size() + " models")
+              + ".\nName one model file or checkpoint."
+              + (models.isEmpty() ? " A network's folder is for `tandem nn`." : ""));
     }
     return models.get(0).path();
   }
@@ -114,7 +115,7 @@ public final class ModelStore {
       }
       return bytes;
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage(), e);
+      throw StorageException.ofReading(path, e);
     }
   }
 

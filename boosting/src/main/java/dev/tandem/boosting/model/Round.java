@@ -1,5 +1,6 @@
 package dev.tandem.boosting.model;
 
+import dev.tandem.data.metrics.Metrics;
 import dev.tandem.proto.StoredTrees;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ public record Round(int trees, Map<String, Double> train, Map<String, Double> va
   public static Map<String, Double> metrics(List<StoredTrees.Metric> stored) {
     Map<String, Double> metrics = new LinkedHashMap<>();
     for (StoredTrees.Metric metric : stored) {
-      if (metric.getName().matches("[a-z0-9_]{1,32}") && Double.isFinite(metric.getValue())) {
+      if (Metrics.isName(metric.getName()) && Double.isFinite(metric.getValue())) {
         metrics.put(metric.getName(), metric.getValue());
       }
     }

@@ -20,8 +20,8 @@ public record TreeSettings(
     int earlyStoppingRounds,
     int leaderOnlyTrees,
     long seed) {
-  public static final int MAX_TREES = 100_000;
-  public static final int MAX_DEPTH = 16;
+  static final int MAX_TREES = 100_000;
+  static final int MAX_DEPTH = 16;
   public static final int MAX_BINS = 1024;
 
   public static final TreeSettings DEFAULTS =

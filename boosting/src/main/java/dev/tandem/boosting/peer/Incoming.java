@@ -1,6 +1,7 @@
 package dev.tandem.boosting.peer;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

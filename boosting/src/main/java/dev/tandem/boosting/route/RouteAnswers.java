@@ -2,9 +2,9 @@ package dev.tandem.boosting.route;
 
 import com.google.protobuf.ByteString;
 import dev.tandem.boosting.model.Rule;
-import dev.tandem.boosting.peer.Peer;
 import dev.tandem.boosting.work.Phase;
 import dev.tandem.boosting.work.Workers;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.Table;
 import dev.tandem.proto.TreeWire.Route;
 import dev.tandem.proto.TreeWire.Sides;

@@ -43,7 +43,7 @@ final class PredictionReader implements AutoCloseable {
     try {
       records.close();
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage(), e);
+      throw StorageException.ofReading(path, e);
     }
   }
 }

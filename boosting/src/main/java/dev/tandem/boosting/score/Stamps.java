@@ -9,9 +9,6 @@ import dev.tandem.boosting.model.ModelFormat;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.Digest;
 import dev.tandem.data.Fields;
-import dev.tandem.data.StorageException;
-import java.io.IOException;
-import java.io.InputStream;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.OptionalLong;
@@ -56,17 +53,12 @@ final class Stamps {
 
   /** The output's number of rows, if it was made from these inputs and has not changed since. */
   OptionalLong current(String output, byte[] inputs) {
-    if (!job.storage().exists(output) || !job.storage().exists(path(output))) {
-      return OptionalLong.empty();
-    }
-    try (InputStream in = job.storage().open(path(output))) {
-      Matcher stamp = STAMP.matcher(new String(in.readNBytes(128), US_ASCII));
-      return stamp.matches() && stamp.group(1).equals(digest(output, inputs))
-          ? OptionalLong.of(Long.parseLong(stamp.group(2)))
-          : OptionalLong.empty();
-    } catch (IOException e) {
-      throw new StorageException("Cannot read " + path(output) + ": " + e.getMessage(), e);
-    }
+    Matcher stamp = STAMP.matcher(new String(job.storage().head(path(output), 128), US_ASCII));
+    return stamp.matches()
+            && job.storage().exists(output)
+            && stamp.group(1).equals(digest(output, inputs))
+        ? OptionalLong.of(Long.parseLong(stamp.group(2)))
+        : OptionalLong.empty();
   }
 
   void write(String output, byte[] inputs, long rows) {

@@ -4,7 +4,7 @@ import dev.tandem.boosting.cipher.CipherException;
 import dev.tandem.boosting.cipher.PublicKey;
 import dev.tandem.boosting.grow.RowSet;
 import dev.tandem.boosting.peer.Incoming;
-import dev.tandem.boosting.peer.Peer;
+import dev.tandem.bridge.link.Peer;
 import java.util.concurrent.CancellationException;
 
 /**

@@ -7,13 +7,14 @@ import dev.tandem.boosting.grow.FeatureShape;
 import dev.tandem.boosting.grow.Frontier;
 import dev.tandem.boosting.grow.RowSet;
 import dev.tandem.boosting.model.Rule;
+import dev.tandem.boosting.peer.Claims;
 import dev.tandem.boosting.peer.Incoming;
 import dev.tandem.boosting.peer.Outgoing;
-import dev.tandem.boosting.peer.Peer;
 import dev.tandem.boosting.work.Heap;
 import dev.tandem.boosting.work.Phase;
 import dev.tandem.boosting.work.Workers;
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.Target;
 import dev.tandem.proto.TreeWire.Grow;
 import dev.tandem.proto.TreeWire.Level;
@@ -90,7 +91,7 @@ public final class FollowerGrower {
       } else if (decision.hasRequest()) {
         Level.Request request = decision.getRequest();
         BitSet leftBins = Peer.bits(request.getLeftBins(), FeatureShape.MAX_CATEGORIES + 1);
-        Rule rule = Peer.checked(() -> bins.rule(new BinSplit(request.getFeature(), leftBins)));
+        Rule rule = Claims.checked(() -> bins.rule(new BinSplit(request.getFeature(), leftBins)));
         rules.put(frontier.firstNode() + position, rule);
         BitSet side = rule.left(bins.table(), rows);
         left.put(position, side);

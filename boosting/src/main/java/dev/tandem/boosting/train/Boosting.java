@@ -7,13 +7,13 @@ import dev.tandem.boosting.grow.Sampler;
 import dev.tandem.boosting.model.Checkpoint;
 import dev.tandem.boosting.model.LeaderModel;
 import dev.tandem.boosting.model.Loss;
-import dev.tandem.boosting.model.ModelIds;
 import dev.tandem.boosting.model.Round;
 import dev.tandem.boosting.model.Tree;
 import dev.tandem.boosting.model.TreeSettings;
 import dev.tandem.boosting.work.Heap;
 import dev.tandem.boosting.work.Phase;
 import dev.tandem.boosting.work.Workers;
+import dev.tandem.bridge.random.RandomIds;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Split;
 import dev.tandem.data.Table;
@@ -69,7 +69,7 @@ public final class Boosting {
         String.format(Locale.ROOT, "%,d rows of %,d features with these labels", rows, features));
     this.start =
         new LeaderModel(
-            ModelIds.fresh(),
+            RandomIds.fresh(),
             federated,
             settings,
             data.train().schema(),
@@ -181,7 +181,7 @@ public final class Boosting {
   private void save(Followers followers) {
     Checkpoints folder = checkpoints;
     if (folder != null) {
-      LeaderModel model = start.with(ModelIds.fresh(), trees);
+      LeaderModel model = start.with(RandomIds.fresh(), trees);
       followers.save(model.id(), () -> folder.save(model, rounds));
       folder.keepOnly(trees.size());
     }

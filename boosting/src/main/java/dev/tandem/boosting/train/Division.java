@@ -2,8 +2,8 @@ package dev.tandem.boosting.train;
 
 import dev.tandem.boosting.peer.Incoming;
 import dev.tandem.boosting.peer.Outgoing;
-import dev.tandem.boosting.peer.Peer;
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Split;
 import dev.tandem.data.Table;

@@ -87,16 +87,6 @@ public final class Export implements AutoCloseable {
     }
   }
 
-  /** Warns if only one party exports. */
-  static void compare(boolean here, boolean atPeer) {
-    if (here != atPeer) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          (here ? "The peer has" : "This party has")
-              + " no --export-path, and one half of a model cannot score without the other.");
-    }
-  }
-
   static boolean isFolder(Storage storage, String path) {
     return path.endsWith("/") || storage.isFolder(path);
   }

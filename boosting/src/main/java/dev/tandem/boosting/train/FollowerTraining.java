@@ -11,13 +11,15 @@ import dev.tandem.boosting.model.ModelIds;
 import dev.tandem.boosting.model.Round;
 import dev.tandem.boosting.model.Rule;
 import dev.tandem.boosting.model.TreeSettings;
-import dev.tandem.boosting.peer.Peer;
+import dev.tandem.boosting.peer.Claims;
 import dev.tandem.boosting.peer.Steps;
 import dev.tandem.boosting.route.PredictType;
 import dev.tandem.boosting.route.RouteAnswers;
 import dev.tandem.boosting.secure.FollowerGrower;
 import dev.tandem.boosting.work.Workers;
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
+import dev.tandem.bridge.random.RandomIds;
 import dev.tandem.data.Table;
 import dev.tandem.proto.TreeWire.Finish;
 import dev.tandem.proto.TreeWire.Nothing;
@@ -62,7 +64,7 @@ public final class FollowerTraining {
     Opening.confirm(bridge, loaded, continued, outputs);
     OutputMarkers.check(bridge, outputs);
     Plan plan = bridge.receive("plan", Plan.parser());
-    TreeSettings settings = Peer.checked(() -> TreeSettings.of(plan.getSettings()));
+    TreeSettings settings = Claims.checked(() -> TreeSettings.of(plan.getSettings()));
     TrainingData divided =
         plan.getDivides() ? loaded.divide(Division.receive(bridge, loaded.train().rows())) : loaded;
     this.data = continued == null ? divided.withTrainedCategories() : divided;
@@ -71,7 +73,7 @@ public final class FollowerTraining {
     RANDOM.nextBytes(secret);
     this.start =
         new FollowerModel(
-            ModelIds.fresh(),
+            RandomIds.fresh(),
             settings,
             data.train().schema(),
             continued == null ? List.of() : continued.trees(),
@@ -141,7 +143,7 @@ public final class FollowerTraining {
 
     Start order = bridge.receive("start", Start.parser());
     resume(order.getCheckpointId(), held);
-    PublicKey key = Peer.checked(() -> key(order));
+    PublicKey key = Claims.checked(() -> key(order));
     LOG.log(System.Logger.Level.INFO, "Cipher: " + key.spec() + ".");
     return new FollowerGrower(bridge, bins, key, start.settings().maxDepth(), workers);
   }

@@ -3,9 +3,11 @@ package dev.tandem.boosting.train;
 import dev.tandem.boosting.grow.FeatureShape;
 import dev.tandem.boosting.model.Checkpoint;
 import dev.tandem.boosting.model.Half;
-import dev.tandem.boosting.peer.Peer;
+import dev.tandem.boosting.peer.Claims;
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.compare.Agreement;
 import dev.tandem.bridge.compare.Alignment;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Table;
 import dev.tandem.proto.TreeWire.FreshStart;
@@ -32,11 +34,12 @@ final class Opening {
             .build();
     bridge.send("holdings", ours);
     Holdings theirs = bridge.receive("holdings", Holdings.parser());
-    requireBoth("--validation-data-path", ours.getValidationTable(), theirs.getValidationTable());
-    requireBoth("--checkpoint-path", ours.getCheckpoints(), theirs.getCheckpoints());
-    requireBoth("--load-model-path", continued != null, !theirs.getModelId().isEmpty());
-    Peer.requireSameModel(ours.getModelId(), theirs.getModelId());
-    Export.compare(ours.getExports(), theirs.getExports());
+    Agreement.requireBoth(
+        "--validation-data-path", ours.getValidationTable(), theirs.getValidationTable());
+    Agreement.requireBoth("--checkpoint-path", ours.getCheckpoints(), theirs.getCheckpoints());
+    Agreement.requireBoth("--load-model-path", continued != null, !theirs.getModelId().isEmpty());
+    Claims.requireSameModel(ours.getModelId(), theirs.getModelId());
+    Agreement.warnIfOnlyOneExports(ours.getExports(), theirs.getExports());
 
     Alignment alignment = new Alignment(bridge);
     alignment.confirmTable("training", data.train().rows(), data.train().idDigest());
@@ -72,16 +75,6 @@ final class Opening {
                   + "Lower --max-bins, or leave columns out with --ignore-fields.",
               bins,
               MAX_BINS));
-    }
-  }
-
-  private static void requireBoth(String flag, boolean here, boolean atPeer) {
-    if (here != atPeer) {
-      throw Peer.mismatch(
-          (here ? "Only this party" : "Only the peer")
-              + " gives "
-              + flag
-              + ".\nGive it at both parties, or at neither.");
     }
   }
 }

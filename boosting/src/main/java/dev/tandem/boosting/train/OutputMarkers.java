@@ -19,7 +19,7 @@ final class OutputMarkers {
   }
 
   private static SharedPaths.Places places(Storage storage) {
-    return SharedPaths.Places.of(storage::write, storage::head, storage::delete);
+    return new SharedPaths.Places(storage::write, storage::head, storage::delete);
   }
 
   /** The names are the same in every run, so a rerun removes any that a crash has left. */

@@ -52,7 +52,7 @@ class ModelFormatTest {
     String newer =
         json(halves.get(0)).replace("\"format_version\": 1", "\"format_version\": 2, \"new\": 1");
     assertThatThrownBy(() -> ModelFormat.parse(newer.getBytes(UTF_8), "m.json"))
-        .hasMessageContainingAll("m.json", "version 2", "Upgrade");
+        .hasMessageContainingAll("m.json", "version 2", "newer Tandem");
   }
 
   @Test

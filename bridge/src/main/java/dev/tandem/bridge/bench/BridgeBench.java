@@ -2,6 +2,7 @@ package dev.tandem.bridge.bench;
 
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.tls.SelfSigned;
 import dev.tandem.bridge.transport.Address;
 import java.io.IOException;
@@ -71,7 +72,8 @@ public final class BridgeBench {
     try (Contender bridge = new BridgedEnds(listener, dialler);
         Contender bare =
             new BareEnds(
-                listener.credentials().orElseThrow(), dialler.credentials().orElseThrow())) {
+                LinkSettings.of(listener).credentials().orElseThrow(),
+                LinkSettings.of(dialler).credentials().orElseThrow())) {
       return new BridgeBench(bridge, bare, length).measure();
     }
   }

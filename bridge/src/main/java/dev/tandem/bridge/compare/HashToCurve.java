@@ -17,7 +17,7 @@ import java.util.Arrays;
  */
 public final class HashToCurve {
   /** The length of an encoded point. */
-  public static final int POINT_BYTES = Residue.BYTES;
+  static final int POINT_BYTES = Residue.BYTES;
 
   private static final Residue A = Residue.of(486_662);
   private static final Residue TWO = Residue.of(2);

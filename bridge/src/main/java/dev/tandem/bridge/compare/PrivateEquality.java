@@ -2,6 +2,7 @@ package dev.tandem.bridge.compare;
 
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
+import dev.tandem.bridge.link.Peer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -50,9 +51,6 @@ public final class PrivateEquality {
   }
 
   private static BridgeException badPoint() {
-    return new BridgeException(
-        BridgeException.Kind.PROTOCOL,
-        "The peer sent an invalid point in a private comparison. Check that both parties run the"
-            + " same version of Tandem.");
+    return Peer.broke("it sent an invalid point in a private comparison");
   }
 }

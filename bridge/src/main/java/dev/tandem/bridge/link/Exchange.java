@@ -137,7 +137,7 @@ final class Exchange {
     }
     checkNotMissing(value);
     if (value.hasBegun() && !fits.test(value.form())) {
-      throw reject(Wording.violation(value + " is not " + wanted));
+      throw reject(Peer.broke(value + " is not " + wanted));
     }
     if (!arrived.test(value)) {
       throw link.failure();

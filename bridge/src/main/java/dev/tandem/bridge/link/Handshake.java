@@ -3,7 +3,6 @@ package dev.tandem.bridge.link;
 import static dev.tandem.bridge.link.Wording.quote;
 
 import com.google.protobuf.ByteString;
-import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
 import dev.tandem.proto.Frame.Hello;
 import dev.tandem.proto.Frame.Refusal;
@@ -17,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What this party says in its hello, and what it makes of another's. */
-record Handshake(BridgeSettings settings, ByteString bridgeId) {
+record Handshake(LinkSettings settings, ByteString bridgeId) {
   static final int VERSION = 1;
   static final int ID_BYTES = 16;
 

@@ -24,7 +24,7 @@ final class Inbox {
   void add(Chunk chunk) {
     advanceTo(chunk.getIteration());
     if (chunk.getName().length() > Limits.NAME || chunk.getData().size() > Limits.CHUNK) {
-      throw Wording.violation(
+      throw Peer.broke(
           "a chunk has a name of %d characters and %d bytes, and the limits are %d and %d"
               .formatted(
                   chunk.getName().length(), chunk.getData().size(), Limits.NAME, Limits.CHUNK));
@@ -55,15 +55,15 @@ final class Inbox {
 
   private void advanceTo(long iteration) {
     if (ended) {
-      throw Wording.violation("it went on after it terminated");
+      throw Peer.broke("it went on after it terminated");
     }
     if (iteration < peerIteration) {
-      throw Wording.violation("it went back to iteration " + iteration);
+      throw Peer.broke("it went back to iteration " + iteration);
     }
     if (iteration > peerIteration) {
       for (Incoming value : iterations.getOrDefault(peerIteration, Map.of()).values()) {
         if (value.hasBegun() && !value.isComplete()) {
-          throw Wording.violation("it left " + value + " unfinished");
+          throw Peer.broke("it left " + value + " unfinished");
         }
       }
       peerIteration = iteration;

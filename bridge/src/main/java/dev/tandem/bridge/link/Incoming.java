@@ -41,7 +41,7 @@ final class Incoming {
 
   void add(Chunk chunk) {
     if (complete || chunk.hasHeader() == hasBegun()) {
-      throw Wording.violation("it sent " + this + " twice, or without its header");
+      throw Peer.broke("it sent " + this + " twice, or without its header");
     }
     if (chunk.hasHeader()) {
       begin(chunk.getHeader());
@@ -53,7 +53,7 @@ final class Incoming {
       // Only full chunks before the last: collected pieces hold no credit to bound their number.
       boolean fits = complete ? arrived == size : arrived < size && data.size() == Limits.CHUNK;
       if (!fits) {
-        throw Wording.violation("the chunks of " + this + " do not add up to its size");
+        throw Peer.broke("the chunks of " + this + " do not add up to its size");
       }
     }
     if (use != Use.DROP && !data.isEmpty()) {
@@ -74,15 +74,15 @@ final class Incoming {
 
   private void begin(Header header) {
     if (header.getForm() == Form.FORM_UNSPECIFIED || header.getForm() == Form.UNRECOGNIZED) {
-      throw Wording.violation(this + " is of an unknown kind");
+      throw Peer.broke(this + " is of an unknown kind");
     }
     if (header.getSize() < 0 || header.getSize() > Limits.VALUE) {
-      throw Wording.violation(
+      throw Peer.broke(
           "%s has %s bytes, and the limit is %d"
               .formatted(this, Long.toUnsignedString(header.getSize()), Limits.VALUE));
     }
     if (header.getShapeCount() > Limits.DIMENSIONS) {
-      throw Wording.violation(this + " has more than " + Limits.DIMENSIONS + " dimensions");
+      throw Peer.broke(this + " has more than " + Limits.DIMENSIONS + " dimensions");
     }
     form = header.getForm();
     size = header.getSize();

@@ -15,7 +15,7 @@ public final class Limits {
   /** Sockets of callers that have not passed TLS. */
   public static final int STRANGERS = 256;
 
-  public static final int DIMENSIONS = 32;
+  static final int DIMENSIONS = 32;
 
   /** Bytes of data in one chunk. */
   static final int CHUNK = 256 << 10;
@@ -52,7 +52,7 @@ public final class Limits {
     return dataBytes + CHUNK_OVERHEAD;
   }
 
-  public static void checkValueSize(long bytes) {
+  static void checkValueSize(long bytes) {
     if (bytes > VALUE) {
       throw new IllegalArgumentException(
           "A value of %d bytes is over the limit of %d. Send it as a stream."

@@ -38,10 +38,10 @@ public final class Link implements Wire.Owner {
   private Phase signalledPhase = Phase.PAIRING;
 
   public Link(BridgeSettings settings, System.Logger log) {
-    this(settings, Capacity.ofThisHeap(), log);
+    this(LinkSettings.of(settings), Capacity.ofThisHeap(), log);
   }
 
-  Link(BridgeSettings settings, Capacity capacity, System.Logger log) {
+  Link(LinkSettings settings, Capacity capacity, System.Logger log) {
     protocol = new Protocol(settings, Handshake.newId(), capacity, Link::now, log);
   }
 

@@ -64,7 +64,7 @@ final class LinkedBridge implements Bridge {
     for (int length : tensor.shape()) {
       header.addShape(length);
     }
-    sendWhole(name, header, tensor.bytes());
+    sendWhole(name, header, WireTensor.bytes(tensor));
   }
 
   @Override
@@ -107,9 +107,9 @@ final class LinkedBridge implements Bridge {
                 default -> Tensor.Type.LONG;
               };
           try {
-            return Tensor.fromBytes(type, value.shape(), bytes);
+            return new WireTensor(type, value.shape(), bytes);
           } catch (IllegalArgumentException e) {
-            throw exchange.reject(Wording.violation(value + " does not have its stated shape"));
+            throw exchange.reject(Peer.broke(value + " does not have its stated shape"));
           }
         });
   }
@@ -122,8 +122,7 @@ final class LinkedBridge implements Bridge {
     try {
       return parser.parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
-      throw link.call(
-          () -> exchange.reject(Wording.violation(value + " is not the expected message")));
+      throw link.call(() -> exchange.reject(Peer.broke(value + " is not the expected message")));
     }
   }
 

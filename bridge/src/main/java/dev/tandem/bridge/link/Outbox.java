@@ -60,7 +60,7 @@ final class Outbox {
   /** Takes the acknowledgement and credit that any frame from the peer carries. */
   void acknowledge(Frame frame) {
     if (frame.getAck() < 0 || frame.getAck() > written) {
-      throw Wording.violation("it acknowledged a frame that was never sent");
+      throw Peer.broke("it acknowledged a frame that was never sent");
     }
     acknowledged = Math.max(acknowledged, frame.getAck());
     dropAcknowledged(unacknowledged);

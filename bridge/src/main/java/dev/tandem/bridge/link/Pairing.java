@@ -118,10 +118,14 @@ final class Pairing {
       return;
     }
     if (peer != null && !hello.getBridgeId().equals(peer.getBridgeId())) {
-      if (!candidate.dialled()) {
+      if (candidate.dialled()) {
+        // Nobody called. If the peer was restarted, the Bridge soon fails and says so.
+        finish(wire);
+        obstacle = "another process answers at " + wire.remote();
+      } else {
         write(wire, Frame.newBuilder().setRefusal(Refusal.REFUSAL_BUSY));
+        turnAway(wire, "this party has already paired with another process");
       }
-      turnAway(wire, "this party has already paired with another process");
       suspectRestart(hello);
       return;
     }

@@ -3,7 +3,6 @@ package dev.tandem.bridge.link;
 import com.google.protobuf.ByteString;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
-import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.proto.Frame;
 import dev.tandem.proto.Frame.Cause;
 import java.util.function.LongSupplier;
@@ -46,7 +45,7 @@ final class Protocol implements Pairing.Listener {
 
   /** The clock is monotonic, in milliseconds. */
   Protocol(
-      BridgeSettings settings,
+      LinkSettings settings,
       ByteString bridgeId,
       Capacity capacity,
       LongSupplier clock,
@@ -96,10 +95,10 @@ final class Protocol implements Pairing.Listener {
       case GOODBYE -> peerSaidGoodbye = true;
       case BODY_NOT_SET -> {
         if (frame.getCredit() == 0 || frame.getSequence() != 0) {
-          throw Wording.violation("it sent a frame that cannot be read");
+          throw Peer.broke("it sent a frame that cannot be read");
         }
       }
-      case HELLO, REFUSAL, CHOSEN -> throw Wording.violation("it repeated the handshake");
+      case HELLO, REFUSAL, CHOSEN -> throw Peer.broke("it repeated the handshake");
     }
   }
 
@@ -118,7 +117,7 @@ final class Protocol implements Pairing.Listener {
       inbox.peerCommitted(frame.getCommit());
     } else {
       if (frame.getTerminate() < 0 || frame.getTerminate() > Limits.LATEST_SECOND) {
-        throw Wording.violation("its clock is past the year 9999");
+        throw Peer.broke("its clock is past the year 9999");
       }
       inbox.peerTerminated();
       peerTerminated = true;

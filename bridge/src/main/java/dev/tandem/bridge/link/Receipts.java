@@ -25,7 +25,7 @@ final class Receipts {
   boolean admit(Frame frame) {
     long number = frame.getSequence();
     if (number < 1 || number > sequence + 1) {
-      throw Wording.violation("it sent frame " + number + " after frame " + sequence);
+      throw Peer.broke("it sent frame " + number + " after frame " + sequence);
     }
     if (number <= sequence) {
       return false;
@@ -34,7 +34,7 @@ final class Receipts {
     if (frame.hasChunk()) {
       arrived += Limits.cost(frame.getChunk());
       if (arrived > granted) {
-        throw Wording.violation("it sent more than it had credit for");
+        throw Peer.broke("it sent more than it had credit for");
       }
     }
     return true;

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
-import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.proto.Frame;
 import dev.tandem.proto.Frame.Cause;
 import dev.tandem.proto.Frame.Hello;
@@ -35,7 +34,7 @@ public final class Switchboard {
 
   private record Line(String name, ByteString bridgeId) {}
 
-  private final BridgeSettings settings;
+  private final LinkSettings settings;
   private final BiConsumer<String, Bridge> callers;
   private final System.Logger log;
   private final Warnings warnings;
@@ -43,8 +42,7 @@ public final class Switchboard {
   private final Map<Line, Link> links = new ConcurrentHashMap<>();
   private volatile boolean stopped;
 
-  public Switchboard(
-      BridgeSettings settings, BiConsumer<String, Bridge> callers, System.Logger log) {
+  public Switchboard(LinkSettings settings, BiConsumer<String, Bridge> callers, System.Logger log) {
     this.settings = settings;
     this.callers = callers;
     this.log = log;
@@ -137,7 +135,7 @@ public final class Switchboard {
     }
     String name =
         certifiedName != null ? certifiedName : Handshake.shared(hello).getOrDefault(NAME, "");
-    BridgeSettings own =
+    LinkSettings own =
         settings.towards(
             "client " + Wording.quote(name), isName(name) ? Map.of(NAME, name) : Map.of());
     Handshake handshake = new Handshake(own, Handshake.newId());
@@ -187,12 +185,12 @@ public final class Switchboard {
     return others < Limits.LINES && links.size() < 2 * Limits.LINES;
   }
 
-  private Link connect(Line line, BridgeSettings own, Wire wire, Frame hello) {
+  private Link connect(Line line, LinkSettings own, Wire wire, Frame hello) {
     Link link = new Link(own, Capacity.ofOneCaller(), new DetailLog(log));
     link.opened(wire, false);
     link.received(wire, hello);
     if (link.call(() -> link.protocol.pairing.peer() == null)) {
-      link.run(() -> link.protocol.failed(Wording.violation("its hello cannot be read")));
+      link.run(() -> link.protocol.failed(Peer.broke("its hello cannot be read")));
       return link;
     }
     links.forEach(

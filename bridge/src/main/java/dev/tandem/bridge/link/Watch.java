@@ -7,7 +7,6 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
-import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.proto.Frame.Awaited;
 import dev.tandem.proto.Frame.Heartbeat;
 import dev.tandem.proto.Frame.Hello;
@@ -20,7 +19,7 @@ final class Watch {
   private static final long FIRST_REPORT_MILLIS = 10_000;
   private static final long REPORT_MILLIS = 30_000;
 
-  private final BridgeSettings settings;
+  private final LinkSettings settings;
   private final Pairing pairing;
   private final Waits waits;
   private final LongSupplier clock;
@@ -35,11 +34,7 @@ final class Watch {
   private @Nullable Awaited peerAwaits;
 
   Watch(
-      BridgeSettings settings,
-      Pairing pairing,
-      Waits waits,
-      LongSupplier clock,
-      System.Logger log) {
+      LinkSettings settings, Pairing pairing, Waits waits, LongSupplier clock, System.Logger log) {
     this.settings = settings;
     this.pairing = pairing;
     this.waits = waits;

@@ -49,14 +49,6 @@ public final class Wording {
     };
   }
 
-  static BridgeException violation(String what) {
-    return new BridgeException(
-        Kind.PROTOCOL,
-        "The peer broke the protocol: "
-            + what
-            + ". Check that both parties run the same version and the same job.");
-  }
-
   static BridgeException peerAborted(String peer, Cause cause) {
     if (cause == Cause.CAUSE_REPLACED) {
       return new BridgeException(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PartyNetwork implements AutoCloseable {
   /** The most bytes in a request or a reply. */
-  public static final int LARGEST_MESSAGE = 1 << 30;
+  static final int LARGEST_MESSAGE = 1 << 30;
 
   /**
    * What a party's processes have in common.

@@ -7,6 +7,7 @@ import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
 import dev.tandem.bridge.link.Link;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.link.Switchboard;
 import dev.tandem.bridge.tls.Credentials;
 import io.grpc.Attributes;
@@ -37,13 +38,14 @@ public final class BridgeListener implements AutoCloseable {
   /**
    * Starts to listen.
    *
-   * @param settings a leader's, with a local address
+   * @param given a leader's, with a local address
    * @param callers takes each caller's name and Bridge, which it must close in the end. It runs on
    *     the thread that serves every socket, so it must not block.
    * @throws BridgeException if the address cannot be listened on, or pinned certificates share a
    *     name
    */
-  public static BridgeListener open(BridgeSettings settings, BiConsumer<String, Bridge> callers) {
+  public static BridgeListener open(BridgeSettings given, BiConsumer<String, Bridge> callers) {
+    LinkSettings settings = LinkSettings.of(given);
     Address address = settings.localAddress().orElse(null);
     if (address == null || settings.role() != Role.LEADER) {
       throw new IllegalArgumentException("A listener is a leader with a --local-addr.");

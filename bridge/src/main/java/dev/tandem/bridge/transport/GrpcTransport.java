@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.link.Link;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.tls.Credentials;
 import io.grpc.Server;
 import org.jspecify.annotations.Nullable;
@@ -14,20 +15,21 @@ public final class GrpcTransport {
   private static final System.Logger LOG = System.getLogger(Bridge.class.getName());
   private static final long RELEASE_MILLIS = 2_000;
 
-  private final BridgeSettings settings;
+  private final LinkSettings settings;
   private final Link link;
   private final Sockets sockets;
   private @Nullable Server server;
   private @Nullable Dialler dialler;
 
-  private GrpcTransport(BridgeSettings settings) {
+  private GrpcTransport(LinkSettings settings) {
     this.settings = settings;
     link = new Link(settings, LOG);
     sockets = new Sockets(settings.credentials().orElse(null));
   }
 
   /** See {@link Bridge#connect}. */
-  public static Bridge connect(BridgeSettings settings) {
+  public static Bridge connect(BridgeSettings given) {
+    LinkSettings settings = LinkSettings.of(given);
     if (settings.localAddress().isEmpty() && settings.peerAddress().isEmpty()) {
       throw new IllegalArgumentException(
           "Give --local-addr to listen for the peer, --peer-addr to dial it, or both.");

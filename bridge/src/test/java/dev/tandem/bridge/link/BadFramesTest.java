@@ -32,7 +32,9 @@ class BadFramesTest {
   private static final Frame HELLO =
       Frame.newBuilder()
           .setHello(
-              new Handshake(follower().share("--a", "1").build(), zeros(Handshake.ID_BYTES))
+              new Handshake(
+                      LinkSettings.of(follower().share("--a", "1").build()),
+                      zeros(Handshake.ID_BYTES))
                   .hello(ByteString.EMPTY))
           .build();
 

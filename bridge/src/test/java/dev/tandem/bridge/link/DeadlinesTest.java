@@ -106,6 +106,7 @@ class DeadlinesTest {
     follower.dials = restarted;
     network.run(5_000);
     assertThat(follower.protocol.failure()).hasMessageContaining("was restarted");
+    assertThat(follower.log).noneMatch(line -> line.contains("already paired"));
     assertThat(restarted.protocol.phase()).isEqualTo(Phase.PAIRING);
     network.add(follower()).dials = restarted;
     network.run(500);

@@ -73,7 +73,8 @@ final class Network {
     Node(BridgeSettings settings) {
       byte[] id = new byte[Handshake.ID_BYTES];
       random.nextBytes(id);
-      protocol = new Protocol(settings, ByteString.copyFrom(id), SMALL, () -> now, this);
+      protocol =
+          new Protocol(LinkSettings.of(settings), ByteString.copyFrom(id), SMALL, () -> now, this);
     }
 
     private boolean act() {

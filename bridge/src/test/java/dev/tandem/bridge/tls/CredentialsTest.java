@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tandem.bridge.link.LinkSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +63,9 @@ class CredentialsTest {
 
   @Test
   void tlsAllowsAnyAddress() {
-    assertThat(leader().localAddress("0.0.0.0:1").tls(cert, key, cert).build().credentials())
+    assertThat(
+            LinkSettings.of(leader().localAddress("0.0.0.0:1").tls(cert, key, cert).build())
+                .credentials())
         .isPresent();
     assertThatIllegalArgumentException()
         .isThrownBy(leader().tlsPeerName("shop")::build)

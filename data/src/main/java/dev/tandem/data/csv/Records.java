@@ -109,7 +109,7 @@ final class Records implements AutoCloseable {
             path + ": the gzip data is damaged or cut short.\nCopy or compress the file again.",
             cause);
       } else if (cause instanceof IOException) {
-        return new StorageException("Cannot read " + path + ": " + cause.getMessage() + ".", cause);
+        return StorageException.ofReading(path, cause);
       }
     }
     String message = rootMessage(failure);

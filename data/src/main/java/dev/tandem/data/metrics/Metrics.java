@@ -79,6 +79,11 @@ public final class Metrics {
     return sums.build();
   }
 
+  /** Whether text from a peer or a file can name a metric, in a log, a page or JSON alike. */
+  public static boolean isName(String text) {
+    return text.matches("[a-z0-9_]{1,32}");
+  }
+
   /**
    * Counts the rows that another instance has counted.
    *

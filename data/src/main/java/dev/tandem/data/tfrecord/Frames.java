@@ -135,7 +135,7 @@ public final class Frames implements AutoCloseable {
     return e instanceof ZipException || e instanceof EOFException
         ? new InputException(
             path + ": the gzip data is damaged or cut short.\nCopy or compress the file again.", e)
-        : new StorageException("Cannot read " + path + ": " + e.getMessage() + ".", e);
+        : StorageException.ofReading(path, e);
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -2,6 +2,7 @@ package dev.tandem.join.psi;
 
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.InputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,9 +67,7 @@ public final class Intersection {
 
   /** The error for a peer that has sent something impossible. */
   public static BridgeException violation(String what) {
-    return new BridgeException(
-        BridgeException.Kind.PROTOCOL,
-        "The peer sent " + what + ".\nCheck that both parties run the same version of Tandem.");
+    return Peer.broke("it sent " + what);
   }
 
   /** Runs within an open iteration. After a failure the caller must abort the Bridge. */

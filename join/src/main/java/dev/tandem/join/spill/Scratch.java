@@ -1,41 +1,18 @@
 package dev.tandem.join.spill;
 
-import dev.tandem.data.StorageException;
+import dev.tandem.data.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A temporary file of records, which are all added and then read once. For one thread at a time.
- *
- * <p>Only its owner may open the file, and it loses its name before anything is written. So the
- * system frees it however the process ends, and a killed join leaves no rows behind.
- */
+/** A nameless file of records, which are all added and then read once. For one thread at a time. */
 public final class Scratch implements AutoCloseable {
-  private final FileChannel file;
+  private final FileChannel file = TemporaryFiles.nameless();
   private final ByteBuffer buffer = ByteBuffer.allocate(64 << 10);
   private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
   private long unread;
   private boolean reading;
-
-  public Scratch() {
-    try {
-      Path path = Files.createTempFile("tandem-join-", ".tmp");
-      file =
-          FileChannel.open(
-              path,
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
-    } catch (IOException e) {
-      throw failure(e);
-    }
-  }
 
   public void add(byte[] record) {
     if (reading) {
@@ -46,7 +23,7 @@ public final class Scratch implements AutoCloseable {
       write(record);
       unread++;
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
   }
 
@@ -68,7 +45,7 @@ public final class Scratch implements AutoCloseable {
       unread--;
       return record;
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
   }
 
@@ -77,7 +54,7 @@ public final class Scratch implements AutoCloseable {
     try {
       file.close();
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
   }
 
@@ -112,18 +89,5 @@ public final class Scratch implements AutoCloseable {
       buffer.get(bytes, done, count);
       done += count;
     }
-  }
-
-  private static RuntimeException failure(IOException e) {
-    if (Thread.currentThread().isInterrupted()) {
-      return new CancellationException("interrupted");
-    }
-    return new StorageException(
-        "Cannot use temporary files in "
-            + System.getProperty("java.io.tmpdir")
-            + ": "
-            + e.getMessage()
-            + ".\nMake room there, or choose a folder with TANDEM_OPTS=-Djava.io.tmpdir=DIR.",
-        e);
   }
 }

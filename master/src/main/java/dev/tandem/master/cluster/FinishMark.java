@@ -5,14 +5,19 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.tandem.data.Digest;
 import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
+import dev.tandem.data.StoredFormat;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A file in {@code --checkpoint-path} that says that the job with some application id has finished.
  * It lets a process that starts too late to hear so from its master exit at once.
  */
 public record FinishMark(Storage storage, String folder, String applicationId) {
-  private static final String FORMAT = "tandem-finished 1 ";
+  private static final int VERSION = 1;
+  private static final String FORMAT = "tandem-finished ";
+  private static final Pattern VERSIONED = Pattern.compile(FORMAT + "(\\d{1,9}) ");
 
   public String path() {
     return storage.resolve(folder, "_FINISHED-" + digest(applicationId).substring(0, 16));
@@ -41,7 +46,12 @@ public record FinishMark(Storage storage, String folder, String applicationId) {
       storage.delete(path());
       return false;
     }
-    if (!new String(storage.head(path(), 256), US_ASCII).equals(content(job))) {
+    String stored = new String(storage.head(path(), 256), US_ASCII);
+    Matcher version = VERSIONED.matcher(stored);
+    if (version.lookingAt()) {
+      StoredFormat.requireVersion(path(), Integer.parseInt(version.group(1)), VERSION);
+    }
+    if (!stored.equals(content(job))) {
       throw new InputException(
           "A job with this --application-id, and other flags or data, has finished in "
               + folder
@@ -51,7 +61,7 @@ public record FinishMark(Storage storage, String folder, String applicationId) {
   }
 
   private static String content(String job) {
-    return FORMAT + digest(job) + "\n";
+    return FORMAT + VERSION + " " + digest(job) + "\n";
   }
 
   private static String digest(String text) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
+import dev.tandem.bridge.link.Reminder;
 import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.rpc.RpcException;
 import dev.tandem.data.DataBlock;

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * pairing ends when its worker says so, pairs again or is silent for the lease time. What it held
  * then goes to others, and its later calls are refused.
  */
-public final class LeaseDesk {
-  public static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+final class LeaseDesk {
+  static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
   private static final int MOST_FRUITLESS = 10;
   private static final System.Logger LOG = System.getLogger(LeaseDesk.class.getName());
@@ -78,13 +78,13 @@ public final class LeaseDesk {
   @GuardedBy("this")
   private boolean closed;
 
-  public LeaseDesk(Duration leaseTime, LongSupplier nanoTime) {
+  LeaseDesk(Duration leaseTime, LongSupplier nanoTime) {
     this.leaseNanos = leaseTime.toNanos();
     this.nanoTime = nanoTime;
   }
 
   /** Hands out this shift's work, until it is over and the result completes. */
-  public CompletableFuture<Shift> begin(Shift next) {
+  CompletableFuture<Shift> begin(Shift next) {
     CompletableFuture<Shift> over = new CompletableFuture<>();
     synchronized (this) {
       shift = next;
@@ -98,7 +98,7 @@ public final class LeaseDesk {
   }
 
   /** Returns the pairing with its number. */
-  public Pairing pair(Pairing request) {
+  Pairing pair(Pairing request) {
     long number;
     synchronized (this) {
       if (closed) {
@@ -114,7 +114,7 @@ public final class LeaseDesk {
   }
 
   /** Keeps a pairing and its lease alive, unless it has ended. */
-  public synchronized void renew(Pairing pairing) {
+  synchronized void renew(Pairing pairing) {
     if (isCurrent(pairing)) {
       pairs.remove(pairing.getRank());
       pairs.put(pairing.getRank(), new Pair(pairing.getNumber(), nanoTime.getAsLong()));
@@ -124,7 +124,7 @@ public final class LeaseDesk {
     }
   }
 
-  public void part(Pairing pairing) {
+  void part(Pairing pairing) {
     synchronized (this) {
       if (isCurrent(pairing)) {
         end(pairing.getRank());
@@ -135,7 +135,7 @@ public final class LeaseDesk {
   }
 
   /** Counts the request's report, if it has one, and finds the worker its next assignment. */
-  public CompletableFuture<Work> work(WorkRequest request) {
+  CompletableFuture<Work> work(WorkRequest request) {
     int rank = request.getPairing().getRank();
     CompletableFuture<Work> reply = new CompletableFuture<>();
     synchronized (this) {
@@ -161,7 +161,7 @@ public final class LeaseDesk {
   }
 
   /** Lets time take effect. To be called several times a second. */
-  public void tick() {
+  void tick() {
     synchronized (this) {
       long now = nanoTime.getAsLong();
       while (!pairs.isEmpty() && now - first(pairs).getValue().heardAt() >= leaseNanos) {
@@ -180,7 +180,7 @@ public final class LeaseDesk {
     sendReplies();
   }
 
-  public synchronized int pairs() {
+  synchronized int pairs() {
     return pairs.size();
   }
 
@@ -190,12 +190,12 @@ public final class LeaseDesk {
         && nanoTime.getAsLong() - firstFruitlessAt > patience.toNanos();
   }
 
-  public synchronized boolean isPaired(int rank) {
+  synchronized boolean isPaired(int rank) {
     return pairs.containsKey(rank);
   }
 
   /** Ends all pairings. Once this returns, the shift hears of nothing more. */
-  public void close() {
+  void close() {
     synchronized (this) {
       closed = true;
       shift = null;

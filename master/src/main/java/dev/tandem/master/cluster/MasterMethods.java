@@ -19,7 +19,7 @@ public final class MasterMethods {
 
   public static final Method<CheckIn, Standing> CHECK_IN =
       new Method<>(SERVICE, "CheckIn", CheckIn.getDefaultInstance(), Standing.getDefaultInstance());
-  public static final Method<BriefRequest, Brief> BRIEF =
+  static final Method<BriefRequest, Brief> BRIEF =
       new Method<>(SERVICE, "Brief", BriefRequest.getDefaultInstance(), Brief.getDefaultInstance());
   public static final Method<BlockRequest, Block> BLOCK =
       new Method<>(SERVICE, "Block", BlockRequest.getDefaultInstance(), Block.getDefaultInstance());

@@ -3,6 +3,7 @@ package dev.tandem.master.cluster;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Reminder;
 import dev.tandem.bridge.rpc.Listener;
 import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.rpc.RpcException;

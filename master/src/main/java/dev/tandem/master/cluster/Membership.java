@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.INFO;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.tandem.bridge.link.Reminder;
 import dev.tandem.bridge.rpc.Caller;
 import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.rpc.RpcException;

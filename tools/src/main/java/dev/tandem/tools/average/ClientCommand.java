@@ -6,6 +6,7 @@ import dev.tandem.averaging.client.HeldFiles;
 import dev.tandem.averaging.server.AverageServer;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.bridge.link.Switchboard;
 import dev.tandem.data.DataSource;
 import dev.tandem.data.Names;
@@ -103,11 +104,12 @@ public final class ClientCommand implements Runnable {
       builder.share(Switchboard.NAME, name);
     }
     BridgeSettings settings = UsageException.checked(builder::build);
-    if (settings.peerAddress().isEmpty() || settings.localAddress().isPresent()) {
+    if (LinkSettings.of(settings).peerAddress().isEmpty()
+        || LinkSettings.of(settings).localAddress().isPresent()) {
       throw new UsageException(
           "A client only dials out.\nGive the server's address as --peer-addr, and no --local-addr.");
     }
-    if (name == null && settings.credentials().isEmpty()) {
+    if (name == null && LinkSettings.of(settings).credentials().isEmpty()) {
       throw new UsageException("Without TLS, no certificate names this client.\nGive it a --name.");
     }
     return settings;

@@ -10,6 +10,7 @@ import dev.tandem.averaging.server.AverageServer.Outcome;
 import dev.tandem.averaging.server.ServerPlan;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Role;
+import dev.tandem.bridge.link.LinkSettings;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.DataSource;
 import dev.tandem.data.Fields;
@@ -140,7 +141,8 @@ public final class ServerCommand implements Runnable, Presets {
     common.typed().warn();
     BridgeSettings settings =
         UsageException.checked(link.settings(Role.LEADER, AverageServer.COMMAND)::build);
-    if (settings.localAddress().isEmpty() || settings.peerAddress().isPresent()) {
+    if (LinkSettings.of(settings).localAddress().isEmpty()
+        || LinkSettings.of(settings).peerAddress().isPresent()) {
       throw new UsageException(
           "The server listens, and its clients dial.\nGive --local-addr HOST:PORT, and no --peer-addr.");
     }
@@ -213,7 +215,7 @@ public final class ServerCommand implements Runnable, Presets {
       LOG.log(INFO, "The model is in " + outcome.model() + ".");
     }
     if (reportPath != null) {
-      new AveragePage(outcome, plan, settings.credentials().isPresent())
+      new AveragePage(outcome, plan, LinkSettings.of(settings).credentials().isPresent())
           .page()
           .write(storage, reportPath);
     }

@@ -2,8 +2,8 @@ package dev.tandem.tools.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tandem.data.Permutation;
 import dev.tandem.data.Table;
-import dev.tandem.master.Permutation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;

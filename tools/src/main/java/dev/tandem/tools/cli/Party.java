@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.Failure;
+import dev.tandem.bridge.link.LinkSettings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -61,7 +62,8 @@ public final class Party {
   @CanIgnoreReturnValue
   public static BridgeSettings check(BridgeSettings.Builder builder) {
     BridgeSettings settings = UsageException.checked(builder::build);
-    if (settings.localAddress().isEmpty() && settings.peerAddress().isEmpty()) {
+    if (LinkSettings.of(settings).localAddress().isEmpty()
+        && LinkSettings.of(settings).peerAddress().isEmpty()) {
       throw new UsageException(
           "There is no way to reach the peer.\n"
               + "Give --local-addr HOST:PORT to listen, --peer-addr HOST:PORT to dial, or both.");

@@ -1,8 +1,8 @@
 package dev.tandem.tools.nn;
 
 import dev.tandem.data.LabelKind;
+import dev.tandem.data.Permutation;
 import dev.tandem.data.Target;
-import dev.tandem.master.Permutation;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Report;
 import dev.tandem.tools.report.Predictions;

@@ -1,10 +1,10 @@
 package dev.tandem.tools.nn;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.Names;
 import dev.tandem.data.Survey;
 import dev.tandem.master.Job;
-import dev.tandem.master.Peer;
 import dev.tandem.master.Plan;
 import dev.tandem.proto.StoredNeural.ModelSpec;
 import dev.tandem.tools.cli.JobFlags;
@@ -163,7 +163,7 @@ final class Setup implements AutoCloseable {
     try {
       return new Settings(bridge.peerSettings());
     } catch (IllegalArgumentException e) {
-      throw Peer.broke("its " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+      throw Peer.broke("its " + e.getMessage());
     }
   }
 

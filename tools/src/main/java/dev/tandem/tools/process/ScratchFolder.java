@@ -1,6 +1,6 @@
 package dev.tandem.tools.process;
 
-import dev.tandem.tools.cli.ExitException;
+import dev.tandem.data.TemporaryFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,11 +13,8 @@ public record ScratchFolder(Path path) implements AutoCloseable {
   }
 
   /** Returns the error to show for a fault in such a folder. */
-  public static ExitException failure(IOException cause) {
-    return ExitException.retryable(
-        "A temporary file failed: "
-            + cause.getMessage()
-            + ".\nChoose another folder with TANDEM_OPTS=-Djava.io.tmpdir=DIR.");
+  public static RuntimeException failure(IOException cause) {
+    return TemporaryFiles.failure(cause);
   }
 
   @Override

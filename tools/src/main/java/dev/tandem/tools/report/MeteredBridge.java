@@ -5,6 +5,7 @@ import com.google.protobuf.Parser;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.Failure;
 import dev.tandem.bridge.Tensor;
+import dev.tandem.bridge.link.WireTensor;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +47,7 @@ public final class MeteredBridge implements Bridge {
   @Override
   public void send(String name, Tensor tensor) {
     bridge.send(name, tensor);
-    count(sent, name, tensor.bytes().size());
+    count(sent, name, WireTensor.bytes(tensor).size());
   }
 
   @Override
@@ -58,7 +59,7 @@ public final class MeteredBridge implements Bridge {
   @Override
   public Tensor receive(String name) {
     Tensor tensor = bridge.receive(name);
-    count(received, name, tensor.bytes().size());
+    count(received, name, WireTensor.bytes(tensor).size());
     return tensor;
   }
 

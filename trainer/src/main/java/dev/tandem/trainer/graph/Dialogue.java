@@ -1,9 +1,9 @@
 package dev.tandem.trainer.graph;
 
 import dev.tandem.bridge.Tensor;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.Names;
 import dev.tandem.data.NotFiniteException;
-import dev.tandem.master.Peer;
 import dev.tandem.trainer.parameters.Values;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -37,6 +37,7 @@ public final class Estimator implements AutoCloseable {
   private final int threads;
   private final double clipNorm;
   private final Draws dropout;
+  private final int[] slotPlaces;
   private final Map<String, Integer> offsets = new HashMap<>();
   private final float[] dense;
   private final float[] denseGradients;
@@ -51,6 +52,7 @@ public final class Estimator implements AutoCloseable {
     this.threads = threads;
     this.clipNorm = blueprint.settings().clipNorm();
     this.dropout = new Draws(key, "dropout");
+    this.slotPlaces = Lookup.places(blueprint.encoding().slots());
     int offset = 0;
     for (Layout.Dense parameter : layout.getDenseList()) {
       offsets.put(parameter.getName(), offset);
@@ -149,7 +151,7 @@ public final class Estimator implements AutoCloseable {
               port.ofFids(),
               fids ->
                   fids
-                      ? Lookup.ofFids(batch, blueprint.encoding().slots())
+                      ? Lookup.ofFids(batch, slotPlaces, blueprint.encoding().slots().size())
                       : Lookup.ofCategories(batch, blueprint.encoding().categories().size()));
       lookups.add(lookup);
       keys.set(table(port), lookup.keys());

@@ -1,7 +1,6 @@
 package dev.tandem.trainer.input;
 
-import com.google.protobuf.ByteString;
-import dev.tandem.master.Peer;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.proto.NeuralWire;
 import java.util.BitSet;
 import java.util.SplittableRandom;
@@ -23,22 +22,18 @@ public record Division(int rows, BitSet validation, BitSet skipped) {
   }
 
   public static Division of(NeuralWire.Division sent, int rows) {
-    return new Division(rows, bits(sent.getValidation(), rows), bits(sent.getSkipped(), rows));
+    return new Division(
+        rows, Peer.bits(sent.getValidation(), rows), Peer.bits(sent.getSkipped(), rows));
   }
 
   public NeuralWire.Division toProto() {
     return NeuralWire.Division.newBuilder()
-        .setValidation(ByteString.copyFrom(validation.toByteArray()))
-        .setSkipped(ByteString.copyFrom(skipped.toByteArray()))
+        .setValidation(Peer.bitmap(validation))
+        .setSkipped(Peer.bitmap(skipped))
         .build();
   }
 
   public boolean isTrainedOn(int row) {
     return !validation.get(row) && !skipped.get(row);
-  }
-
-  private static BitSet bits(ByteString bitmap, int rows) {
-    Peer.require(bitmap.size() <= rows / 8 + 1, "a bitmap is too long");
-    return BitSet.valueOf(bitmap.toByteArray());
   }
 }

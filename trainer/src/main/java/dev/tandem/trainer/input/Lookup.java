@@ -2,6 +2,7 @@ package dev.tandem.trainer.input;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import dev.tandem.data.IdLists;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,9 +15,9 @@ public final class Lookup {
   public static final long PADDING = -1;
 
   /** A fid's slot is in the bits above these. */
-  public static final int HASH_BITS = 54;
+  public static final int HASH_BITS = Long.SIZE - IdLists.SLOT_BITS;
 
-  public static final int MAX_SLOTS = 1 << (Long.SIZE - HASH_BITS);
+  public static final int MAX_SLOTS = 1 << IdLists.SLOT_BITS;
 
   private final LongArrayList keys = new LongArrayList();
   private final LongIntHashMap indexOf;
@@ -56,17 +57,16 @@ public final class Lookup {
     return places;
   }
 
-  /** Leaves out the fids of other slots. */
-  public static Lookup ofFids(Batch batch, List<Integer> slots) {
-    int[] places = places(slots);
+  /** {@code places} are the {@link #places} of so many slots. Leaves out the fids of others. */
+  public static Lookup ofFids(Batch batch, int[] places, int slots) {
     long[] fids = batch.fids().ids();
-    Lookup lookup = new Lookup(batch.rows() * slots.size(), fids.length);
+    Lookup lookup = new Lookup(batch.rows() * slots, fids.length);
     int at = 0;
     for (int row = 0; row < batch.rows(); row++) {
       for (; at < batch.fids().ends()[row]; at++) {
-        int place = places[(int) (fids[at] >>> HASH_BITS)];
+        int place = places[IdLists.slot(fids[at])];
         if (place >= 0 && fids[at] != PADDING) {
-          lookup.use(fids[at], row * slots.size() + place);
+          lookup.use(fids[at], row * slots + place);
         }
       }
     }

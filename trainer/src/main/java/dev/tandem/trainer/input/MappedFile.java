@@ -1,41 +1,23 @@
 package dev.tandem.trainer.input;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import dev.tandem.data.StorageException;
+import dev.tandem.data.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 
-/**
- * A temporary file that is written once and then read anywhere, through the system's page cache. It
- * has no name once it is open, so nobody else reads it and nothing is left after a crash.
- */
+/** A nameless file that is written once and then read anywhere, through the system's page cache. */
 final class MappedFile implements AutoCloseable {
   private static final int SEGMENT_BITS = 30;
 
   /** Mappings overlap by this, so that no record is cut. */
   private static final int MAX_RECORD_BYTES = 1 << 28;
 
-  private final FileChannel file;
+  private final FileChannel file = TemporaryFiles.nameless();
   private final List<ByteBuffer> segments = new ArrayList<>();
   private long size;
-
-  MappedFile() {
-    try {
-      file =
-          FileChannel.open(Files.createTempFile("tandem", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
-    } catch (IOException e) {
-      throw failure(e);
-    }
-  }
 
   static ByteBuffer buffer(int bytes) {
     return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
@@ -51,7 +33,7 @@ final class MappedFile implements AutoCloseable {
         size += file.write(bytes);
       }
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
   }
 
@@ -63,7 +45,7 @@ final class MappedFile implements AutoCloseable {
         segments.add(file.map(FileChannel.MapMode.READ_ONLY, start, length));
       }
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
   }
 
@@ -84,20 +66,7 @@ final class MappedFile implements AutoCloseable {
         file.truncate(0);
       }
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(e);
     }
-  }
-
-  private static RuntimeException failure(IOException e) {
-    if (Thread.currentThread().isInterrupted()) {
-      return new CancellationException("interrupted");
-    }
-    return new StorageException(
-        "Cannot keep a block's rows in "
-            + System.getProperty("java.io.tmpdir")
-            + ": "
-            + e.getMessage()
-            + ".\nMake room there, or choose a folder with TANDEM_OPTS=-Djava.io.tmpdir=DIR.",
-        e);
   }
 }

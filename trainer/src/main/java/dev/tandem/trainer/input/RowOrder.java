@@ -1,6 +1,6 @@
 package dev.tandem.trainer.input;
 
-import dev.tandem.master.Permutation;
+import dev.tandem.data.Permutation;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;

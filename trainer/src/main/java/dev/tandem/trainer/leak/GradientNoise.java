@@ -1,5 +1,6 @@
 package dev.tandem.trainer.leak;
 
+import dev.tandem.bridge.random.Keystream;
 import java.util.random.RandomGenerator;
 
 /**

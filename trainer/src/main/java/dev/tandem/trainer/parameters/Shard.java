@@ -1,8 +1,8 @@
 package dev.tandem.trainer.parameters;
 
 import com.google.protobuf.ByteString;
+import dev.tandem.data.Permutation;
 import dev.tandem.data.Storage;
-import dev.tandem.master.Permutation;
 import dev.tandem.proto.StoredNeural.Layout;
 import dev.tandem.trainer.Initializer;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.tandem.data.Storage;
 import dev.tandem.data.StorageException;
-import dev.tandem.master.Saved;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.proto.StoredNeural.ShardHeader;
 import dev.tandem.proto.StoredNeural.ShardPiece;
 import java.io.BufferedInputStream;
@@ -34,7 +34,7 @@ final class ShardReader {
     int count = names.size();
     for (int index = 0; index < Math.max(1, count); index++) {
       if (!names.contains(ShardWriter.name(index, count))) {
-        throw Saved.damaged(folder);
+        throw StoredFormat.damaged(folder);
       }
       if (count != shard.count || index == shard.index) {
         String path = storage.resolve(folder, ShardWriter.name(index, count));
@@ -51,7 +51,7 @@ final class ShardReader {
         new CheckedInputStream(
             new BufferedInputStream(storage.open(path), 1 << 16), new CRC32C())) {
       ShardHeader header = ShardHeader.parseFrom(next(in));
-      Saved.requireVersion(path, header.getVersion(), ShardWriter.VERSION);
+      StoredFormat.requireVersion(path, header.getVersion(), ShardWriter.VERSION);
       require(header.getIndex() == index && header.getLayout().equals(shard.layout));
       require(!withOptimizer || header.getSlots() == shard.optimizer.slots());
       shard.updates = withOptimizer ? Math.max(shard.updates, header.getUpdates()) : 0;
@@ -68,9 +68,9 @@ final class ShardReader {
         }
       }
     } catch (InvalidProtocolBufferException e) {
-      throw Saved.damaged(path);
+      throw StoredFormat.damaged(path);
     } catch (IOException e) {
-      throw new StorageException("Cannot read " + path + ": " + e.getMessage() + ".", e);
+      throw StorageException.ofReading(path, e);
     }
   }
 
@@ -117,7 +117,7 @@ final class ShardReader {
 
   private void require(boolean whole) {
     if (!whole) {
-      throw Saved.damaged(path);
+      throw StoredFormat.damaged(path);
     }
   }
 }

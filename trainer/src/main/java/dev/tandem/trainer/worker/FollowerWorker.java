@@ -1,9 +1,8 @@
 package dev.tandem.trainer.worker;
 
 import dev.tandem.bridge.Bridge;
-import dev.tandem.bridge.compare.Alignment;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.master.Observer;
-import dev.tandem.master.Peer;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Assignment.Purpose;
 import dev.tandem.proto.NeuralWire.Done;
@@ -28,12 +27,11 @@ public final class FollowerWorker {
   private final Scorer scorer;
 
   public FollowerWorker(Workplace place, Parameters parameters, Bridge bridge) {
-    Alignment alignment = new Alignment(bridge);
     this.bridge = bridge;
     trains = place.duty.trains();
     iterations = new Iterations(bridge);
-    stretches = new Stretches(place, parameters, iterations, alignment, false);
-    scorer = new Scorer(place, parameters, iterations, alignment, false);
+    stretches = new Stretches(place, parameters, iterations, false);
+    scorer = new Scorer(place, parameters, iterations, false);
   }
 
   /** Returns when the leader's worker rests. */

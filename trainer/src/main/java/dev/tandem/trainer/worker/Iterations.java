@@ -1,17 +1,44 @@
 package dev.tandem.trainer.worker;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.compare.Alignment;
+import dev.tandem.data.DataBlock;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a worker's doings into iterations of its Bridge.
- *
- * @param bridge null for a party without a peer
+ * Puts a worker's doings into iterations of its Bridge, and keeps its rows in line with the peer's.
  */
-record Iterations(@Nullable Bridge bridge) {
+final class Iterations {
+  private final @Nullable Bridge bridge;
+  private final @Nullable Alignment alignment;
+
+  /** {@code bridge} is null for a party without a peer. */
+  Iterations(@Nullable Bridge bridge) {
+    this.bridge = bridge;
+    alignment = bridge == null ? null : new Alignment(bridge);
+  }
+
+  @Nullable Bridge bridge() {
+    return bridge;
+  }
+
+  /** Begins a block whose rows are confirmed so many at a time. */
+  void beginBlock(DataBlock block, int batchRows) {
+    if (alignment != null) {
+      alignment.beginBlock(block.path(), batchRows);
+    }
+  }
+
+  /** Confirms that the peer holds the block's next rows too. Call it within an iteration. */
+  void confirmRows(long rows, byte @Nullable [] idDigest) {
+    if (alignment != null) {
+      alignment.confirmBatch(rows, idDigest);
+    }
+  }
+
   <T> T step(Supplier<T> work) {
     if (bridge == null) {
       checkAlive();

@@ -1,7 +1,6 @@
 package dev.tandem.trainer.worker;
 
 import dev.tandem.bridge.Bridge;
-import dev.tandem.bridge.compare.Alignment;
 import dev.tandem.data.Target;
 import dev.tandem.master.Tally;
 import dev.tandem.proto.NeuralWire.Assignment;
@@ -36,12 +35,11 @@ public final class LeaderWorker {
 
   /** {@code bridge} is null for a party without a peer. */
   public LeaderWorker(Workplace place, Parameters parameters, @Nullable Bridge bridge) {
-    Alignment alignment = bridge == null ? null : new Alignment(bridge);
     target = place.blueprint.target();
     iterations = new Iterations(bridge);
     peer = bridge == null ? Exchange.NONE : Exchange.over(bridge);
-    stretches = new Stretches(place, parameters, iterations, alignment, true);
-    scorer = new Scorer(place, parameters, iterations, alignment, true);
+    stretches = new Stretches(place, parameters, iterations, true);
+    scorer = new Scorer(place, parameters, iterations, true);
     guard = new LabelGuard(place.settings);
   }
 

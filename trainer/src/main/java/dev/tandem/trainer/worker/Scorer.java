@@ -1,7 +1,7 @@
 package dev.tandem.trainer.worker;
 
 import dev.tandem.bridge.Bridge;
-import dev.tandem.bridge.compare.Alignment;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.Batches;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.LabelKind;
@@ -9,13 +9,11 @@ import dev.tandem.data.PredictionFile;
 import dev.tandem.data.Storage;
 import dev.tandem.data.Table;
 import dev.tandem.data.Target;
-import dev.tandem.master.Peer;
 import dev.tandem.proto.NeuralWire.Scores;
 import dev.tandem.trainer.graph.Estimator;
 import dev.tandem.trainer.graph.Exchange;
 import dev.tandem.trainer.input.Batch;
 import dev.tandem.trainer.parameters.Parameters;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -28,22 +26,15 @@ final class Scorer {
   private final Workplace place;
   private final Parameters parameters;
   private final Iterations iterations;
-  private final @Nullable Alignment alignment;
   private final boolean leads;
 
   /** As the leader first sent them. */
   private @Nullable List<String> classes;
 
-  Scorer(
-      Workplace place,
-      Parameters parameters,
-      Iterations iterations,
-      @Nullable Alignment alignment,
-      boolean leads) {
+  Scorer(Workplace place, Parameters parameters, Iterations iterations, boolean leads) {
     this.place = place;
     this.parameters = parameters;
     this.iterations = iterations;
-    this.alignment = alignment;
     this.leads = leads;
   }
 
@@ -51,9 +42,7 @@ final class Scorer {
     DataBlock block = Stretches.blockAt(place.duty.blocks(), index);
     int chunkRows =
         Math.max(1, CHUNK_ROWS / place.settings.batchSize()) * place.settings.batchSize();
-    if (alignment != null) {
-      alignment.beginBlock(block.path(), chunkRows);
-    }
+    iterations.beginBlock(block, chunkRows);
     PredictionFile file = null;
     try (Batches chunks =
         place.reader.batches(block, place.blueprint.encoding().schema(), chunkRows)) {
@@ -78,18 +67,17 @@ final class Scorer {
   }
 
   private void confirm(Table chunk) {
-    Alignment rows = alignment;
-    if (rows != null) {
-      iterations.withPeer(bridge -> rows.confirmBatch(chunk.rows(), chunk.idDigest()));
-    }
+    iterations.withPeer(bridge -> iterations.confirmRows(chunk.rows(), chunk.idDigest()));
   }
 
+  /** The scores have no values if they would be neither written nor sent. */
   private Scores predict(Table chunk, BiConsumer<Batch, Estimator.Output> results) {
     Bridge bridge = iterations.bridge();
     Exchange exchange = bridge == null ? Exchange.NONE : Exchange.over(bridge);
     Target target = place.blueprint.target();
     Scores.Builder scores = Scores.newBuilder();
     scores.addAllClasses(target.kind() == LabelKind.MULTICLASS ? target.classes() : List.of());
+    boolean kept = place.duty.outputPath() != null || place.duty.sendsScores();
     int size = place.settings.batchSize();
     for (int from = 0; from < chunk.rows(); from += size) {
       Batch batch =
@@ -97,9 +85,12 @@ final class Scorer {
       Estimator.Output output =
           iterations.step(() -> place.estimator.predict(batch, parameters, exchange));
       results.accept(batch, output);
-      // A float has fewer digits than the double that holds it would print.
-      Arrays.stream(output.predictions())
-          .forEach(value -> scores.addValues(Double.parseDouble(Float.toString((float) value))));
+      if (kept) {
+        // A float has fewer digits than the double that holds it would print.
+        for (double value : output.predictions()) {
+          scores.addValues(Double.parseDouble(Float.toString((float) value)));
+        }
+      }
     }
     return scores.build();
   }

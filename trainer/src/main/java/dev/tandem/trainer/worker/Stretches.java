@@ -1,10 +1,9 @@
 package dev.tandem.trainer.worker;
 
 import dev.tandem.bridge.Bridge;
-import dev.tandem.bridge.compare.Alignment;
+import dev.tandem.bridge.link.Peer;
 import dev.tandem.data.DataBlock;
-import dev.tandem.master.Peer;
-import dev.tandem.master.Permutation;
+import dev.tandem.data.Permutation;
 import dev.tandem.proto.NeuralWire;
 import dev.tandem.proto.NeuralWire.Assignment;
 import dev.tandem.proto.NeuralWire.Assignment.Purpose;
@@ -31,21 +30,14 @@ final class Stretches {
   private final Workplace place;
   private final Parameters parameters;
   private final Iterations iterations;
-  private final @Nullable Alignment alignment;
   private final boolean leads;
   private @Nullable Opened opened;
   private float[] numbers = new float[0];
 
-  Stretches(
-      Workplace place,
-      Parameters parameters,
-      Iterations iterations,
-      @Nullable Alignment alignment,
-      boolean leads) {
+  Stretches(Workplace place, Parameters parameters, Iterations iterations, boolean leads) {
     this.place = place;
     this.parameters = parameters;
     this.iterations = iterations;
-    this.alignment = alignment;
     this.leads = leads;
   }
 
@@ -91,13 +83,13 @@ final class Stretches {
   private Division open(DataBlock block, Spool spool, Assignment assignment) {
     Division own = leads ? divide(spool, assignment) : spool.division();
     Bridge bridge = iterations.bridge();
-    if (bridge == null || alignment == null) {
+    if (bridge == null) {
       return own;
     }
     return iterations.step(
         () -> {
-          alignment.beginBlock(block.path(), Integer.MAX_VALUE);
-          alignment.confirmBatch(spool.rows(), spool.idDigest());
+          iterations.beginBlock(block, Integer.MAX_VALUE);
+          iterations.confirmRows(spool.rows(), spool.idDigest());
           if (!leads) {
             return Division.of(
                 bridge.receive("division", NeuralWire.Division.parser()), spool.rows());

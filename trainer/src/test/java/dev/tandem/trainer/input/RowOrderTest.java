@@ -2,7 +2,7 @@ package dev.tandem.trainer.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tandem.master.Permutation;
+import dev.tandem.data.Permutation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.tandem.master;
+package dev.tandem.data;
 
 /**
  * A seeded order of the numbers below a size, which takes no memory and can be entered anywhere. It

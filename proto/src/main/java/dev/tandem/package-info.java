@@ -1,0 +1,6 @@
+/** The mark of Tandem's internal packages. */
+@Internal
+@NullMarked
+package dev.tandem;
+
+import org.jspecify.annotations.NullMarked;
