@@ -1,6 +1,7 @@
 package dev.tandem.boosting;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tandem.boosting.cipher.CipherSpec;
 import dev.tandem.boosting.model.FollowerModel;
@@ -9,6 +10,7 @@ import dev.tandem.boosting.model.ModelStore;
 import dev.tandem.boosting.route.PredictType;
 import dev.tandem.boosting.score.FollowerScoring;
 import dev.tandem.boosting.score.LeaderScoring;
+import dev.tandem.boosting.score.Scored;
 import dev.tandem.boosting.score.ScoringJob;
 import dev.tandem.boosting.train.FollowerTraining;
 import dev.tandem.boosting.train.LeaderTraining;
@@ -21,10 +23,12 @@ import dev.tandem.data.DataSource;
 import dev.tandem.data.Fields;
 import dev.tandem.data.LabelKind;
 import dev.tandem.data.Storage;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.data.TableReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,16 +77,45 @@ class StoredFilesTest {
     assertPredicts(both.leader().model(), both.follower().model());
   }
 
-  private void assertPredicts(LeaderModel leader, FollowerModel follower) {
+  @Test
+  void aStoredStampSavesScoringItsOutputAgain() throws IOException {
+    Files.copy(Path.of(STORED, "predictions.csv"), folder.resolve("leader.csv.output"));
+    Files.copy(Path.of(STORED, "predictions.stamp"), folder.resolve(".leader.csv.output.stamp"));
+
+    Scored scored =
+        assertPredicts(
+            store.loadLeader(STORED + "leader.json", true),
+            store.loadFollower(STORED + "follower.json"));
+
+    assertThat(scored.skipped()).isEqualTo(1);
+  }
+
+  @Test
+  void aCheckpointOfALaterVersionIsRefused() throws IOException {
+    byte[] file = Files.readAllBytes(Path.of(STORED, "leader-checkpoint-0001.proto"));
+    byte[] content = Arrays.copyOf(file, file.length - Integer.BYTES);
+    // The version is the first field, after the eight letters and its own tag.
+    content[9]++;
+    Path later = Files.write(folder.resolve("later.proto"), StoredFormat.seal(content));
+
+    assertThatThrownBy(() -> store.load(later.toString()))
+        .hasMessageContainingAll("later.proto", "version 2", "newer Tandem");
+  }
+
+  private Scored assertPredicts(LeaderModel leader, FollowerModel follower) {
     LeaderScoring.Terms terms = new LeaderScoring.Terms(PredictType.ITERATION, false, false);
-    Both.run(
-            Both.inMemory(),
-            1,
-            (bridge, workers) -> LeaderScoring.run(bridge, leader, job("leader"), terms, workers),
-            (bridge, workers) -> FollowerScoring.run(bridge, follower, job("follower"), workers))
-        .leader();
+    Scored scored =
+        Both.run(
+                Both.inMemory(),
+                1,
+                (bridge, workers) ->
+                    LeaderScoring.run(bridge, leader, job("leader"), terms, workers),
+                (bridge, workers) ->
+                    FollowerScoring.run(bridge, follower, job("follower"), workers))
+            .leader();
     assertThat(folder.resolve("leader.csv.output"))
         .hasSameTextualContentAs(Path.of(STORED, "predictions.csv"));
+    return scored;
   }
 
   private ScoringJob job(String role) {

@@ -12,6 +12,8 @@ import dev.tandem.data.Storage;
 import dev.tandem.master.cluster.FinishMark;
 import dev.tandem.proto.StoredNeural.Manifest;
 import dev.tandem.proto.StoredNeural.ModelSpec;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -107,6 +109,18 @@ class RepeatedEndTest {
     assertThatThrownBy(() -> mark.claim("6 epochs"))
         .hasMessageContaining("its own --application-id");
     assertThat(new FinishMark(storage, folder.toString(), "tuesday").claim("5 epochs")).isFalse();
+  }
+
+  @Test
+  void aMarkOfVersion1StillCountsAndALaterOneIsRefused() throws IOException {
+    FinishMark stored = new FinishMark(storage, "src/test/resources/version-1", "monday");
+    assertThat(stored.claim("5 epochs")).isTrue();
+
+    FinishMark later = new FinishMark(storage, folder.toString(), "monday");
+    Files.writeString(
+        Path.of(later.path()), Files.readString(Path.of(stored.path())).replace(" 1 ", " 2 "));
+    assertThatThrownBy(() -> later.claim("5 epochs"))
+        .hasMessageContainingAll("_FINISHED", "version 2", "newer Tandem");
   }
 
   @Test

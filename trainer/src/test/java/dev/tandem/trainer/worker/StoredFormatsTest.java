@@ -1,20 +1,28 @@
 package dev.tandem.trainer.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.protobuf.ByteString;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.Parties;
 import dev.tandem.bridge.link.InMemoryBridges;
 import dev.tandem.data.Fields;
+import dev.tandem.data.InputException;
 import dev.tandem.data.Storage;
+import dev.tandem.data.StoredFormat;
 import dev.tandem.master.Observer;
 import dev.tandem.master.Outcome;
 import dev.tandem.master.Results;
 import dev.tandem.master.Saved;
+import dev.tandem.proto.StoredNeural.ShardHeader;
 import dev.tandem.trainer.Model.Party;
+import dev.tandem.trainer.graph.Blueprint;
 import dev.tandem.trainer.models.Settings;
+import dev.tandem.trainer.parameters.Shard;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What format version 1 stored of two epochs must open for good. Never write these files anew. */
+/** What format version 1 stored must open for good. Never write these files anew. */
 class StoredFormatsTest {
   private static final Path STORED = Path.of("src/test/resources/version-1");
 
@@ -60,6 +68,44 @@ class StoredFormatsTest {
 
     assertThat(outcome.history()).extracting(Results::step).containsExactly(3L, 6L, 9L);
     assertThat(outcome.model().manifest().getNumber()).isGreaterThan(1);
+  }
+
+  /** Two parameter servers saved it while two workers were each inside a block. */
+  @Test
+  void oneProcessFinishesTheEpochOfAClustersCheckpoint() throws IOException {
+    Saved stored = Saved.find(Storage.standard(), folder + "/local-saved-cluster").get(0);
+    assertThat(stored.manifest().getPosition().getLedger().getUnfinishedList())
+        .filteredOn(part -> part.getOffset() > 0)
+        .hasSize(2);
+    int epoch = stored.manifest().getEpochsCount() + 1;
+    Map<String, String> flags = new HashMap<>(stored.manifest().getSpec().getSettingsMap());
+    flags.put("--epoch-num", Integer.toString(epoch));
+    Side side = new Side(folder, Party.LOCAL, new Settings(flags), Fields.defaults(), "cluster");
+
+    side.score(null, Observer.NONE);
+    assertThat(scores("local-scores")).containsExactly(scores("expected-local"), within(1e-6));
+
+    // An epoch is 60 rows, one a step, so no row was skipped or trained on twice.
+    assertThat(side.train(null, Observer.NONE).model().manifest().getStep()).isEqualTo(60L * epoch);
+  }
+
+  @Test
+  void manifestsAndParametersOfALaterVersionAreRefused() throws IOException {
+    Saved stored = Saved.find(Storage.standard(), folder + "/leader-saved-checkpoints").get(0);
+    try (OutputStream out =
+        Files.newOutputStream(Path.of(stored.folder(), "parameters-00000-of-00001"))) {
+      ShardHeader.newBuilder().setVersion(2).build().writeDelimitedTo(out);
+    }
+    Shard shard = Blueprint.of(stored.manifest().getSpec()).emptyShard(ByteString.EMPTY);
+    assertThatThrownBy(() -> shard.load(Storage.standard(), stored.folder(), true))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("parameters-00000", "version 2", "newer Tandem");
+
+    byte[] later = stored.manifest().toBuilder().setVersion(2).build().toByteArray();
+    Files.write(Path.of(stored.folder(), "manifest.pb"), StoredFormat.seal(later));
+    assertThatThrownBy(() -> Saved.find(Storage.standard(), stored.folder()))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("manifest.pb", "version 2", "newer Tandem");
   }
 
   private Outcome together(String kind, BiFunction<Side, Bridge, Outcome> job) {
