@@ -25,7 +25,6 @@
     <module>master</module>
     <module>trainer</module>
     <module>averaging</module>
-    <module>examples</module>
     <module>tools</module>
   </modules>
 

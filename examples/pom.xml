@@ -1,19 +1,58 @@
 <?xml version="1.0" encoding="UTF-8"?>
+<!-- A project of its own, as a user would write it. Run `mvn install` in the folder above first. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
-  <parent>
-    <groupId>dev.tandem</groupId>
-    <artifactId>tandem-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
-  </parent>
 
+  <groupId>com.example</groupId>
   <artifactId>tandem-examples</artifactId>
-  <description>A neural model as a user would write it. It is no part of the distribution.</description>
+  <version>1.0</version>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <tandem.version>0.1.0-SNAPSHOT</tandem.version>
+  </properties>
 
   <dependencies>
+    <!-- For SplitRegression. -->
+    <dependency>
+      <groupId>dev.tandem</groupId>
+      <artifactId>tandem-bridge</artifactId>
+      <version>${tandem.version}</version>
+    </dependency>
+    <!-- For GatedTowers. The tandem command, which runs the model, brings its own. -->
     <dependency>
       <groupId>dev.tandem</groupId>
       <artifactId>tandem-trainer</artifactId>
+      <version>${tandem.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -28,9 +28,7 @@ public final class GatedTowers implements ModelDefinition {
     if (model.party() == Model.Party.FOLLOWER) {
       Operand<TFloat32> gate = model.receive("gate", HIDDEN, WITH_GRADIENT);
       model.send("gated", tf.math.mul(own, gate), WITH_GRADIENT);
-      // A follower has no labels, but it can penalise its own values.
-      Operand<TFloat32> size = tf.math.mean(tf.math.square(own), tf.array(0, 1));
-      model.minimize(tf.math.mul(size, tf.constant(1e-3f)));
+      model.minimize(penalty(tf, own));
     } else {
       model.send("gate", tf.math.sigmoid(model.dense("gate", own, UNITS)), WITH_GRADIENT);
       Operand<TFloat32> gated = model.receive("gated", HIDDEN, WITH_GRADIENT);
@@ -42,6 +40,11 @@ public final class GatedTowers implements ModelDefinition {
   @Override
   public void afterExport(String path) {
     System.out.println("Ready to serve: " + path);
+  }
+
+  /** A follower has no labels, but it can penalise its own values. */
+  static Operand<TFloat32> penalty(Ops tf, Operand<TFloat32> values) {
+    return tf.math.mul(tf.math.mean(tf.math.square(values), tf.array(0, 1)), tf.constant(1e-3f));
   }
 
   private static Operand<TFloat32> columns(Model model) {
