@@ -32,11 +32,15 @@ final class CategoryDoubts {
               + " holds dates, which count as categories with no order."
               + " Turn them into numbers, such as an age in days, or use --ignore-fields.");
     }
-    if (rows >= MIN_ROWS_TO_SUSPECT_IDS && categories.size() == rows) {
+    if ((rows >= MIN_ROWS_TO_SUSPECT_IDS && categories.size() == rows)
+        || Feature.seemsToNameRows(categories.size(), rows)) {
       return List.of(
-          column
-              + " has another value in every row, so a model can learn nothing from it."
-              + " Pass it to --id-field, --keep-fields or --ignore-fields.");
+          "%s has %s in %s, which a model can only learn by heart."
+                  .formatted(
+                      column,
+                      Names.count(categories.size(), "different value"),
+                      Names.count(rows, "row"))
+              + " If it names rows, pass it to --id-field, --keep-fields or --ignore-fields.");
     }
     Map<String, String> byLook = new HashMap<>();
     for (String category : categories) {

@@ -12,4 +12,9 @@ public record Feature(String name, @Nullable List<String> categories) {
   public Feature {
     categories = categories == null ? null : Vocabulary.of(categories);
   }
+
+  /** Whether a column has so many categories that they are probably names or ids. */
+  public static boolean seemsToNameRows(long categories, long rows) {
+    return categories > 100 && categories > rows / 2;
+  }
 }

@@ -7,16 +7,19 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Counts the rows with empty or repeated ids, and describes the table's first few. */
+/** Counts the rows with empty or repeated ids, and describes the first few of each kind. */
 final class BadIds {
-  private static final int SHOWN = 5;
+  private static final int SHOWN_OF_EACH = 3;
+  private static final Comparator<Row> BY_PLACE =
+      Comparator.comparingInt(Row::file).thenComparingLong(Row::line);
 
   private final List<DataBlock> blocks;
-  private final TreeMap<Row, Supplier<String>> first =
-      new TreeMap<>(Comparator.comparingInt(Row::file).thenComparingLong(Row::line));
+  private final TreeMap<Row, Supplier<String>> firstEmpty = new TreeMap<>(BY_PLACE);
+  private final TreeMap<Row, Supplier<String>> firstRepeats = new TreeMap<>(BY_PLACE);
   private long empty;
   private long repeated;
 
@@ -26,12 +29,13 @@ final class BadIds {
 
   void addEmpty(Row row) {
     empty++;
-    note(row, () -> "the id is empty.");
+    note(firstEmpty, row, () -> "the id is empty.");
   }
 
   void addRepeat(Row row, Row original) {
     repeated++;
     note(
+        firstRepeats,
         row,
         () ->
             "the id "
@@ -51,15 +55,17 @@ final class BadIds {
   }
 
   void refuseAny() {
+    TreeMap<Row, Supplier<String>> first = new TreeMap<>(firstEmpty);
+    first.putAll(firstRepeats);
     if (first.isEmpty()) {
       return;
     }
     List<String> lines = new ArrayList<>();
     first.forEach((row, problem) -> lines.add(place(row) + ": " + problem.get()));
-    if (empty + repeated > SHOWN) {
+    if (empty + repeated > first.size()) {
       lines.add(
-          String.format(
-              Locale.ROOT, "In all, %,d ids are repeats and %,d empty.", repeated, empty));
+          "In all, %s and %s."
+              .formatted(Names.count(repeated, "repeat"), Names.count(empty, "empty id")));
     }
     lines.add(
         "Give every row an id of its own, or pass --on-duplicate first to join each id's first row"
@@ -67,9 +73,10 @@ final class BadIds {
     throw new InputException(String.join("\n", lines));
   }
 
-  private void note(Row row, Supplier<String> problem) {
+  private static void note(
+      NavigableMap<Row, Supplier<String>> first, Row row, Supplier<String> problem) {
     first.put(row, problem);
-    if (first.size() > SHOWN) {
+    if (first.size() > SHOWN_OF_EACH) {
       first.pollLastEntry();
     }
   }

@@ -12,7 +12,8 @@ final class Ids {
 
   private final boolean trim;
   private final boolean lower;
-  private boolean warned;
+  private boolean warnedOfSpaces;
+  private boolean warnedOfCapitals;
 
   Ids(Set<Normalization> normalizations) {
     trim = normalizations.contains(Normalization.TRIM);
@@ -46,13 +47,24 @@ final class Ids {
 
   private String cell(RowReader row, int column) {
     String cell = trim ? row.text(column) : row.raw(column);
-    if (!trim && !warned && cell.length() != row.text(column).length()) {
-      warned = true;
+    if (!trim && !warnedOfSpaces && cell.length() != row.text(column).length()) {
+      warnedOfSpaces = true;
       LOG.log(
           System.Logger.Level.WARNING,
           row.place()
               + ": the id has spaces around it, which count when ids are compared. To drop them,"
               + " give both parties --id-normalize trim.");
+    }
+    if (!lower
+        && !warnedOfCapitals
+        && cell.indexOf('@') > 0
+        && !cell.equals(cell.toLowerCase(Locale.ROOT))) {
+      warnedOfCapitals = true;
+      LOG.log(
+          System.Logger.Level.WARNING,
+          row.place()
+              + ": the id looks like an e-mail address and has capitals, which count when ids are"
+              + " compared. To ignore them, give both parties --id-normalize lower.");
     }
     return lower ? cell.toLowerCase(Locale.ROOT) : cell;
   }

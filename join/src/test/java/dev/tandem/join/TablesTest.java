@@ -89,6 +89,13 @@ class TablesTest {
   }
 
   @Test
+  void aRepeatIsNamedHoweverManyEmptyIdsComeFirst() {
+    leader.table("example_id,x\n" + ",1\n".repeat(9) + "ann,2\nann,3\n");
+    refusal()
+        .hasMessageContainingAll("line 12: the id \"ann\"", "In all, 1 repeat and 9 empty ids.");
+  }
+
+  @Test
   void onDuplicateFirstJoinsTheFirstRowAndSetsTheOthersAside() {
     leader.table("example_id,x\nann,9\nann,1\n,2\nbob,3\nbob,4\nann,5\n");
     follower.table("example_id,y\nann,1\n,2\n");

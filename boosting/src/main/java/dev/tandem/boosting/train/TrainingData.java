@@ -3,6 +3,7 @@ package dev.tandem.boosting.train;
 import dev.tandem.boosting.grow.FeatureShape;
 import dev.tandem.data.Column;
 import dev.tandem.data.Feature;
+import dev.tandem.data.Names;
 import dev.tandem.data.Schema;
 import dev.tandem.data.Split;
 import dev.tandem.data.Table;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public record TrainingData(Table train, @Nullable Table validation) {
 
   /**
    * Keeps only the categories that the training rows have, and of those the most frequent, so that
-   * any other counts as missing.
+   * any other counts as missing. In a column of names or ids, a category needs two rows.
    */
   TrainingData withTrainedCategories() {
     List<Feature> features = new ArrayList<>(train.schema().features());
@@ -60,22 +60,23 @@ public record TrainingData(Table train, @Nullable Table validation) {
     int[] counts = new int[Objects.requireNonNull(feature.categories()).size()];
     Arrays.stream(codes).filter(code -> code >= 0).forEach(code -> counts[code]++);
     long used = Arrays.stream(counts).filter(count -> count > 0).count();
-    if (used > FeatureShape.MAX_CATEGORIES || (used > 100 && used > codes.length / 2)) {
+    // Splits would peel off single rows by their labels, and every new row would follow them.
+    int least = Feature.seemsToNameRows(used, codes.length) ? 2 : 1;
+    String column = "In column " + Names.quote(feature.name()) + ", ";
+    if (Arrays.stream(counts).filter(count -> count >= least).count()
+        > FeatureShape.MAX_CATEGORIES) {
       LOG.log(
           System.Logger.Level.WARNING,
-          String.format(
-              Locale.ROOT,
-              "Column \"%s\" has %,d different values in %,d rows%s."
-                  + " If it names rows rather than describes them, add it to --ignore-fields.",
-              feature.name(),
-              used,
-              codes.length,
-              used > FeatureShape.MAX_CATEGORIES
-                  ? "; all but the " + FeatureShape.MAX_CATEGORIES + " commonest count as missing"
-                  : ""));
+          column
+              + "all but the commonest "
+              + Names.count(FeatureShape.MAX_CATEGORIES, "value")
+              + " count as missing.");
+    } else if (least > 1) {
+      LOG.log(
+          System.Logger.Level.INFO, column + "a value that only one row has counts as missing.");
     }
     return IntStream.range(0, counts.length)
-        .filter(code -> counts[code] > 0)
+        .filter(code -> counts[code] >= least)
         .boxed()
         .sorted(Comparator.comparingInt(code -> -counts[code]))
         .limit(FeatureShape.MAX_CATEGORIES)

@@ -1,0 +1,39 @@
+package dev.tandem.boosting.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tandem.data.DataSource;
+import dev.tandem.data.Feature;
+import dev.tandem.data.Fields;
+import dev.tandem.data.LabelKind;
+import dev.tandem.data.Storage;
+import dev.tandem.data.Table;
+import dev.tandem.data.TableReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TrainingDataTest {
+  @Test
+  void aSingleRowsValueCountsAsMissingOnlyInAColumnThatNamesRows(@TempDir Path folder)
+      throws IOException {
+    StringBuilder text = new StringBuilder("hue,name,policy\nrare,twin,first\nred,twin,second\n");
+    for (int row = 0; row < 200; row++) {
+      text.append("red,n" + row + ",p" + row + "\n");
+    }
+    String path = Files.writeString(folder.resolve("rows.csv"), text).toString();
+    Storage storage = Storage.standard();
+    Table table =
+        new TableReader(storage, Fields.defaults())
+            .learn(new DataSource(path, null, null, null).blocks(storage), LabelKind.NONE);
+
+    assertThat(new TrainingData(table, null).withTrainedCategories().train().schema().features())
+        .containsExactly(
+            new Feature("hue", List.of("rare", "red")),
+            new Feature("name", List.of("twin")),
+            new Feature("policy", List.of()));
+  }
+}
