@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One party's rows to train on and, perhaps, rows to validate on. Both have one schema. */
 public record TrainingData(Table train, @Nullable Table validation) {
   private static final System.Logger LOG = System.getLogger(TrainingData.class.getName());
+  private static final int MIN_ROWS_OF_A_NAME = 10;
 
   /** Divides the training table's rows as the leader says. */
   TrainingData divide(Split[] division) {
@@ -29,7 +30,7 @@ public record TrainingData(Table train, @Nullable Table validation) {
 
   /**
    * Keeps only the categories that the training rows have, and of those the most frequent, so that
-   * any other counts as missing. In a column of names or ids, a category needs two rows.
+   * any other counts as missing. In a column of names or ids, a category needs several rows.
    */
   TrainingData withTrainedCategories() {
     List<Feature> features = new ArrayList<>(train.schema().features());
@@ -60,8 +61,8 @@ public record TrainingData(Table train, @Nullable Table validation) {
     int[] counts = new int[Objects.requireNonNull(feature.categories()).size()];
     Arrays.stream(codes).filter(code -> code >= 0).forEach(code -> counts[code]++);
     long used = Arrays.stream(counts).filter(count -> count > 0).count();
-    // Splits would peel off single rows by their labels, and every new row would follow them.
-    int least = Feature.seemsToNameRows(used, codes.length) ? 2 : 1;
+    // Splits would peel off a few rows by their labels, and every new row would follow them.
+    int least = Feature.seemsToNameRows(used, codes.length) ? MIN_ROWS_OF_A_NAME : 1;
     String column = "In column " + Names.quote(feature.name()) + ", ";
     if (Arrays.stream(counts).filter(count -> count >= least).count()
         > FeatureShape.MAX_CATEGORIES) {
@@ -73,7 +74,8 @@ public record TrainingData(Table train, @Nullable Table validation) {
               + " count as missing.");
     } else if (least > 1) {
       LOG.log(
-          System.Logger.Level.INFO, column + "a value that only one row has counts as missing.");
+          System.Logger.Level.INFO,
+          column + "a value in fewer than " + least + " rows counts as missing.");
     }
     return IntStream.range(0, counts.length)
         .filter(code -> counts[code] >= least)

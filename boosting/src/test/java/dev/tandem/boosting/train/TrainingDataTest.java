@@ -18,11 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TrainingDataTest {
   @Test
-  void aSingleRowsValueCountsAsMissingOnlyInAColumnThatNamesRows(@TempDir Path folder)
+  void aRareValueCountsAsMissingOnlyInAColumnThatNamesRows(@TempDir Path folder)
       throws IOException {
     StringBuilder text = new StringBuilder("hue,name,policy\nrare,twin,first\nred,twin,second\n");
     for (int row = 0; row < 200; row++) {
-      text.append("red,n" + row + ",p" + row + "\n");
+      text.append("red," + (row < 10 ? "common" : "n" + row) + ",p" + row + "\n");
     }
     String path = Files.writeString(folder.resolve("rows.csv"), text).toString();
     Storage storage = Storage.standard();
@@ -33,7 +33,7 @@ class TrainingDataTest {
     assertThat(new TrainingData(table, null).withTrainedCategories().train().schema().features())
         .containsExactly(
             new Feature("hue", List.of("rare", "red")),
-            new Feature("name", List.of("twin")),
+            new Feature("name", List.of("common")),
             new Feature("policy", List.of()));
   }
 }
