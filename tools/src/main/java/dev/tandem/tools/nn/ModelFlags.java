@@ -5,6 +5,7 @@ import dev.tandem.tools.cli.UsageException;
 import dev.tandem.trainer.models.Settings;
 import dev.tandem.trainer.parameters.Optimizer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,16 +30,18 @@ public final class ModelFlags {
 
   @Option(
       names = "--bottom-layers",
-      paramLabel = "N,...",
+      paramLabel = "N",
+      split = ",",
       description =
           "The widths of the layers on each party's columns, such as 256,128 (default: 128).")
-  @Nullable String bottomLayers;
+  @Nullable List<String> bottomLayers;
 
   @Option(
       names = "--top-layers",
-      paramLabel = "N,...",
+      paramLabel = "N",
+      split = ",",
       description = "The widths of the leader's layers on top of those, or none (default: 64).")
-  @Nullable String topLayers;
+  @Nullable List<String> topLayers;
 
   @Option(
       names = "--embedding-dim",
@@ -108,8 +111,8 @@ public final class ModelFlags {
   public Map<String, String> given() {
     Map<String, String> given = new LinkedHashMap<>();
     put(given, "--model", model);
-    put(given, "--bottom-layers", bottomLayers);
-    put(given, "--top-layers", topLayers);
+    put(given, "--bottom-layers", bottomLayers == null ? null : String.join(",", bottomLayers));
+    put(given, "--top-layers", topLayers == null ? null : String.join(",", topLayers));
     put(given, "--embedding-dim", embeddingDim);
     put(given, "--dropout", dropout);
     put(given, "--loss-type", loss);

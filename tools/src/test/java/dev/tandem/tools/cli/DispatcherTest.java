@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tandem.bridge.Role;
+import dev.tandem.tools.nn.ModelFlags;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +68,12 @@ class DispatcherTest {
 
     @Override
     public void run() {}
+  }
+
+  @Command
+  static final class Network {
+    @Mixin ModelFlags model;
+    @Mixin CommonFlags common;
   }
 
   private Train run(String... args) {
@@ -167,6 +175,16 @@ class DispatcherTest {
             .table;
     assertThat(table.fields(null, null).categorical()).containsExactly("x", "5\"", "z");
     assertThat(table.fields(null, null).ignored()).isEmpty();
+  }
+
+  @Test
+  void takesLayersAsAListOrWithCommas() throws IOException {
+    Network network = new Network();
+    String file = config("bottom-layers: [4, 3]\ntop-layers: 9\n");
+    new FlagParser("nn", network)
+        .parse(List.of("--config", file, "--top-layers=2,1"), Map.of(), Set::of);
+    assertThat(network.model.given())
+        .isEqualTo(Map.of("--bottom-layers", "4,3", "--top-layers", "2,1"));
   }
 
   @Test
