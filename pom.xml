@@ -40,6 +40,11 @@
     <protobuf.version>4.36.2</protobuf.version>
     <!-- Folder of public data sets. Tests that need one are skipped while this is empty. -->
     <tandem.datasets/>
+    <!-- -Pfull adds the tests with this tag, and the long series of the property tests. -->
+    <tandem.skipped>full</tandem.skipped>
+    <tandem.full>false</tandem.full>
+    <!-- As in bin/tandem, the optimising compiler leaves alone what is barely warm. -->
+    <test.jvm>--add-opens java.base/java.math=ALL-UNNAMED -XX:+UseParallelGC -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=3000 -XX:Tier4CompileThreshold=90000 -XX:Tier4BackEdgeThreshold=240000 -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,dev.tandem.boosting.cipher.*::*,0.05 -XX:CompileCommand=CompileThresholdScaling,java.math.*::*,0.05</test.jvm>
     <classes.prefix/>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.flags>
   </properties>
@@ -177,6 +182,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <!-- A jar that is newer than the classes may have been made from the quick ones. -->
+            <forceCreation>true</forceCreation>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -190,11 +199,13 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-opens java.base/java.math=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm}</argLine>
+            <excludedGroups>${tandem.skipped}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <tandem.datasets>${tandem.datasets}</tandem.datasets>
+              <tandem.full>${tandem.full}</tandem.full>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
@@ -203,9 +214,13 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-opens java.base/java.math=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm}</argLine>
+            <excludedGroups>${tandem.skipped}</excludedGroups>
+            <!-- Process tests spend much of their time waiting. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <tandem.datasets>${tandem.datasets}</tandem.datasets>
+              <tandem.fork>${surefire.forkNumber}</tandem.fork>
               <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
@@ -228,6 +243,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <properties>
+        <tandem.skipped/>
+        <tandem.full>true</tandem.full>
+      </properties>
+    </profile>
     <profile>
       <id>linux-arm64</id>
       <activation>

@@ -10,6 +10,11 @@
   <artifactId>tandem-tools</artifactId>
   <description>The tandem command, its demo and its benchmarks.</description>
 
+  <properties>
+    <!-- ./tandem asks for "dir", since it would only unpack an archive again. -->
+    <distribution.format>tar.gz</distribution.format>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tandem</groupId>
@@ -84,6 +89,9 @@
               <descriptors>
                 <descriptor>src/main/assembly/distribution.xml</descriptor>
               </descriptors>
+              <formats>
+                <format>${distribution.format}</format>
+              </formats>
               <finalName>tandem-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>

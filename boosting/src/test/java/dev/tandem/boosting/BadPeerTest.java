@@ -64,14 +64,15 @@ public class BadPeerTest {
 
   @Test
   void aDamagedValueEndsTrainingWithACleanErrorOrNotAtAll() {
+    int seeds = Boolean.getBoolean("tandem.full") ? 250 : 60;
     int refused = 0;
-    for (int seed = 0; seed < 250; seed++) {
+    for (int seed = 0; seed < seeds; seed++) {
       Job job = job();
       job.predictType = seed % 2 == 0 ? PredictType.ITERATION : PredictType.VECTORIZATION;
       refused +=
           assertEndsCleanly(job.federated(damaging(new Random(seed * 7919L), 14)), seed) ? 1 : 0;
     }
-    assertThat(refused).isGreaterThan(125);
+    assertThat(refused).isGreaterThan(seeds / 2);
   }
 
   @Test

@@ -12,13 +12,14 @@ import dev.tandem.bridge.Parties;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FederatedEqualsLocalTest {
   static IntStream seeds() {
-    return IntStream.range(0, 60);
+    return IntStream.range(0, Boolean.getBoolean("tandem.full") ? 60 : 30);
   }
 
   @ParameterizedTest
@@ -76,6 +77,7 @@ class FederatedEqualsLocalTest {
   }
 
   @Test
+  @Tag("full")
   void throughAProxyThatCutsTheConnectionAHundredTimes() {
     Job job = new Job(Pair.random(new Random(4), 4000, 3, 4, 2, false), "max_iters: 14");
     int port = Parties.freePort();

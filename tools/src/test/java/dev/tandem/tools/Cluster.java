@@ -17,13 +17,6 @@ import java.util.stream.Stream;
  * worker 1". Each can be started again with the same command.
  */
 final class Cluster {
-  /** Short jobs in many processes are quickest without the optimiser and the verifier. */
-  static final Map<String, String> LIGHT_JVM =
-      Map.of(
-          "TANDEM_OPTS",
-          "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m -XX:+UnlockDiagnosticVMOptions"
-              + " -XX:-BytecodeVerificationRemote");
-
   private final Processes processes;
   private final Map<String, List<?>> commands = new LinkedHashMap<>();
   private final Map<String, List<Running>> runs = new LinkedHashMap<>();
@@ -68,8 +61,7 @@ final class Cluster {
   }
 
   void start(String name) {
-    runs.computeIfAbsent(name, n -> new ArrayList<>())
-        .add(processes.startWith(LIGHT_JVM, commands.get(name)));
+    runs.computeIfAbsent(name, n -> new ArrayList<>()).add(processes.start(commands.get(name)));
   }
 
   void restart(String name) {

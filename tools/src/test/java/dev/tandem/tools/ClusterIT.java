@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,7 +98,7 @@ class ClusterIT {
             "--batch-size=32",
             "--epoch-num=2",
             "--shuffle");
-    Running alone = processes.startWith(Cluster.LIGHT_JVM, "nn", "local", job, "--export-path=one");
+    Running alone = processes.start("nn", "local", job, "--export-path=one");
     new Cluster(
             processes,
             List.of("local"),
@@ -112,6 +113,7 @@ class ClusterIT {
   }
 
   @Test
+  @Tag("full")
   void aJobOutlastsLossesAndItsModelScoresEachRowOnce() throws Exception {
     for (String role : PARTIES) {
       SelfSigned.write(folder, role, List.of());
@@ -249,11 +251,9 @@ class ClusterIT {
 
     String address = Processes.freeAddress();
     Running leader =
-        processes.startWith(
-            Cluster.LIGHT_JVM, "nn", "leader", scoring("leader", "one"), "--local-addr", address);
+        processes.start("nn", "leader", scoring("leader", "one"), "--local-addr", address);
     processes
-        .startWith(
-            Cluster.LIGHT_JVM, "nn", "follower", scoring("follower", "one"), "--peer-addr", address)
+        .start("nn", "follower", scoring("follower", "one"), "--peer-addr", address)
         .assertExit(0);
     leader.assertExit(0);
     for (int block = 0; block < BLOCKS; block++) {

@@ -16,13 +16,17 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the archive as its users do: unpacked somewhere else, with nothing of the build. */
 class DistributionIT {
+  private static final String DEMO = "Zoe's $demo";
+
   @TempDir static Path installation;
   private static Path home;
+  private static String demoOutput;
 
   @TempDir Path folder;
   private Processes processes;
@@ -70,23 +74,42 @@ class DistributionIT {
   }
 
   @Test
-  void theDemoShowsAGainRunsTwiceAndPrintsCommandsThatCanBePasted() throws IOException {
-    String name = "Zoe's $demo";
-    String story = tandem(Map.of(), "demo", name).assertExit(0).stdout();
+  void theDemoShowsAGain() throws IOException {
+    String story = demo();
     assertThat(story).containsPattern("Rows at the peer +6,250\n +Common rows +5,000");
     assertThat(numberAfter("With the shop", story))
         .isGreaterThan(numberAfter("Lender alone", story) + 0.05);
-    assertThat(story).contains("in a browser: " + name + "/lender/report.html");
-    assertThat(Files.readString(folder.resolve(name).resolve("lender/report.html")))
+    assertThat(story).contains("in a browser: " + DEMO + "/lender/report.html");
+    assertThat(Files.readString(installation.resolve(DEMO).resolve("lender/report.html")))
         .contains("data raised validation AUC", "XGBoost, on the leader", "mutual TLS");
+  }
 
-    Path scores = folder.resolve(name).resolve("lender/scores/part-0000-000000.csv.output");
+  /** Returns what the demo printed. It runs for the first test that asks. */
+  private static String demo() {
+    if (demoOutput == null) {
+      try (Processes first = new Processes(installation)) {
+        demoOutput =
+            first
+                .startProgram(home.resolve("bin/tandem"), Map.of(), "demo", DEMO)
+                .assertExit(0)
+                .stdout();
+      }
+    }
+    return demoOutput;
+  }
+
+  @Test
+  @Tag("full")
+  void theDemoPrintsCommandsThatCanBePastedAndRunsTwice() throws IOException {
+    String story = demo();
+    processes = new Processes(installation);
+    Path scores = installation.resolve(DEMO).resolve("lender/scores/part-0000-000000.csv.output");
     String expected = Files.readString(scores);
     Files.delete(scores);
     for (String file :
         "shop/model.json shop/shop.key shop/shop.crt lender/lender.key lender/lender.crt"
             .split(" ", -1)) {
-      Files.delete(folder.resolve(name).resolve(file));
+      Files.delete(installation.resolve(DEMO).resolve(file));
     }
     String commands =
         story
@@ -97,12 +120,13 @@ class DistributionIT {
     assertThat(scores).hasContent(expected);
 
     Map<String, String> strayVariables = Map.of("TANDEM_MAX_DEPTH", "1", "TANDEM_MODE", "eval");
-    Running again = tandem(strayVariables, "demo", name, "--verbosity=0").assertExit(0);
+    Running again = tandem(strayVariables, "demo", DEMO, "--verbosity=0").assertExit(0);
     assertThat(scores).hasContent(expected);
     assertThat(again.stderr()).isEmpty();
   }
 
   @Test
+  @Tag("full")
   void afterAWarmUpClassesComeFromTheCacheAndADamagedCacheDoesNoHarm() throws IOException {
     // Java 17 takes only its own classes from the cache if the jars' path has a space.
     Path plain = unpack("plain");
@@ -122,6 +146,7 @@ class DistributionIT {
   }
 
   @Test
+  @Tag("full")
   void theBridgeBenchmarkReportsBothRates() {
     String report =
         tandem(Map.of(), "bench", "bridge", "--seconds=1", "--skip-trees").assertExit(0).stdout();
@@ -132,6 +157,7 @@ class DistributionIT {
   }
 
   @Test
+  @Tag("full")
   void thePartiesDieWithAKilledBenchmark() {
     Map<String, String> ownTemporaryFolder = Map.of("TANDEM_OPTS", "-Djava.io.tmpdir=.");
     Running bench = tandem(ownTemporaryFolder, "bench", "tree", "--rows=2000", "--max-iters=9999");
@@ -147,6 +173,7 @@ class DistributionIT {
   }
 
   @Test
+  @Tag("full")
   void theBenchmarkReportsFiguresThatAgreeWithEachOther() {
     String report =
         tandem(Map.of(), "bench", "tree", "--rows=1000", "--max-iters=2", "--heap=256m")

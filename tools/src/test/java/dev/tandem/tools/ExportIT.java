@@ -17,10 +17,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Has Python's TensorFlow run exported models. {@code TENSORFLOW_PYTHON} names that Python. */
+@Tag("full")
 class ExportIT {
   private static final List<Logger> HADOOP_LOGS =
       List.of(Logger.getLogger("org.apache.hadoop"), Logger.getLogger("BlockStateChange"));
@@ -113,8 +115,7 @@ class ExportIT {
     List<Running> parties = new ArrayList<>();
     for (String role : List.of("leader", "follower")) {
       parties.add(
-          processes.startWith(
-              Map.of("TANDEM_OPTS", "-XX:TieredStopAtLevel=1"),
+          processes.start(
               "nn",
               role,
               paths.stream().map(flag -> flag.replace("ROLE", role)).toList(),

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,6 +25,7 @@ class FormatsIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("full")
   void generatedTablesGiveTheSamePredictionsInAMixOfFormats() throws IOException {
     Random random = new Random(3);
     List<ValueType> types =
@@ -73,6 +75,7 @@ class FormatsIT {
 
   /** Each party trains on each format once, and scores another than it trained on. */
   @Test
+  @Tag("full")
   void filesFromPyarrowAndTensorFlowGiveThePredictionsOfCsv() throws IOException {
     assumeFalse(DATASETS.isEmpty(), "tandem.datasets is not set");
     Path data = Path.of(DATASETS, "formats").toAbsolutePath();

@@ -20,10 +20,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the unpacked archive, which lacks the cluster's own classes, against a real cluster. */
+@Tag("full")
 class HdfsIT {
   private static final List<Logger> HADOOP_LOGS =
       List.of(Logger.getLogger("org.apache.hadoop"), Logger.getLogger("BlockStateChange"));

@@ -15,6 +15,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,7 @@ class JoinIT {
   }
 
   @Test
+  @Tag("full")
   void aKilledJoinLeavesNoSuccessAndNoRowsBehindAndARerunIsWhole() throws IOException {
     write("leader.csv", "example_id,x", 0, 100_000, i -> i + ",old");
     write("follower.csv", "example_id,y", 0, 100_000, i -> i + ",old");
@@ -106,6 +108,7 @@ class JoinIT {
   }
 
   @Test
+  @Tag("full")
   void theBenchmarkReportsItsRatio() {
     assertThat(processes.start("bench", "join", "--rows", 500).assertExit(0).stdout())
         .contains("500 ids a side, 250 common")

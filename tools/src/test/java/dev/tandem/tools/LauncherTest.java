@@ -21,8 +21,8 @@ class LauncherTest {
       echo build >>builds.txt
       if [ -e tools/src/main/broken ]; then echo '[ERROR] no good'; exit 1; fi
       sleep 0.3
-      mkdir -p tools/target
-      tar -czf tools/target/tandem-1.tar.gz -C tools/src/main dist
+      mkdir -p tools/target/tandem-1
+      cp -R tools/src/main/dist tools/target/tandem-1/tandem-1
       """;
   private static final String JAVA =
       """

@@ -17,13 +17,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a person sees of a neural job: the demo, the report and {@code model inspect}. */
+@Tag("full")
 class NeuralReportIT {
-  private static final Map<String, String> QUICK = Map.of("TANDEM_OPTS", "-XX:TieredStopAtLevel=1");
-
   @TempDir Path folder;
   private Processes processes;
 
@@ -39,7 +39,7 @@ class NeuralReportIT {
 
   @Test
   void theDemoShowsAGainAndItsHalvesAreDescribedWithoutTensorFlow() throws IOException {
-    Running demo = processes.startWith(QUICK, "demo", "--nn", "d");
+    Running demo = processes.start("demo", "--nn", "d");
     // It runs ten processes, which takes a loaded machine longer than one is given.
     assertThat(demo.exitCode(Duration.ofMinutes(8))).as(demo::stderr).isZero();
     String story = demo.stdout();
@@ -55,7 +55,7 @@ class NeuralReportIT {
 
     Map<String, String> logged = Map.of("TANDEM_OPTS", "-Xlog:class+load:file=classes.log");
     Running lender = processes.startWith(logged, "model", "inspect", "d/lender/network");
-    Running shop = processes.startWith(QUICK, "model", "inspect", "d/shop/network");
+    Running shop = processes.start("model", "inspect", "d/shop/network");
     assertThat(lender.assertExit(0).stdout())
         .contains("the leader's half", "--label-defense=marvell", "\"job\", 5 categories")
         .containsPattern("8: train auc .*, validation auc .*; leak AUC");
@@ -104,10 +104,9 @@ class NeuralReportIT {
   /** Returns the leader. */
   private Running train() {
     String address = Processes.freeAddress();
-    Running follower = processes.startWith(QUICK, party("follower"), "--peer-addr", address);
+    Running follower = processes.start(party("follower"), "--peer-addr", address);
     Running leader =
-        processes.startWith(
-            QUICK,
+        processes.start(
             party("leader"),
             List.of("--local-addr", address, "--metrics-path=metrics.json", "--loss-type=softmax"),
             List.of("--epoch-num=30", "--early-stopping-rounds=2", "--validation-fraction=0.25"),

@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The reference figures are those of Keras 3 on the pooled table, with the same settings. */
+@Tag("full")
 class NnDatasetsIT {
   private static final String DATASETS = System.getProperty("tandem.datasets", "");
 

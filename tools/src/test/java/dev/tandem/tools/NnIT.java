@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,6 +49,7 @@ class NnIT {
   }
 
   @Test
+  @Tag("full")
   void aKilledAndResumedJobExportsTheWeightsOfAnUndisturbedOne() throws IOException {
     List<String> settings =
         List.of(
@@ -159,6 +161,7 @@ class NnIT {
   }
 
   @Test
+  @Tag("full")
   void flagsThatCannotWorkAreRefusedBeforeAnyPeerIsAwaited() {
     Map.of(
             "--early-stopping-rounds=2", "needs validation rows",

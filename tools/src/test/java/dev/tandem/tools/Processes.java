@@ -3,6 +3,7 @@ package dev.tandem.tools;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
@@ -12,9 +13,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Starts real {@code tandem} processes, through the real launcher but from the test class path.
@@ -32,7 +35,24 @@ import java.util.concurrent.TimeUnit;
 public final class Processes implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final Path LAUNCHER = Path.of("src/main/dist/bin/tandem").toAbsolutePath();
-  private static final Set<Integer> usedPorts = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Ports count up from a random start below the range that Linux hands out by itself, so that no
+   * other socket gets one before its process listens, or between two runs of that process. The two
+   * JVMs that run tests side by side have a range each.
+   */
+  private static final AtomicInteger nextPort =
+      new AtomicInteger(
+          10_000 + Integer.getInteger("tandem.fork", 0) % 2 * 10_000 + new Random().nextInt(8_000));
+
+  /** Verifying classes takes a sixth of a short process. The tests of the archive leave it on. */
+  private static final String UNVERIFIED =
+      "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
+  /** These end before the optimising compiler pays. The ciphers of trees and joins need it. */
+  private static final Pattern NEURAL = Pattern.compile("(nn|ps|average|demo --nn) .*");
+
+  private static final String UNOPTIMISED = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
 
   private final Path folder;
   private final List<Running> started = new ArrayList<>();
@@ -45,10 +65,11 @@ public final class Processes implements AutoCloseable {
   /** Returns a loopback port that is free now and that no earlier call returned. */
   public static int freePort() {
     while (true) {
-      try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        if (usedPorts.add(socket.getLocalPort())) {
-          return socket.getLocalPort();
-        }
+      int port = nextPort.getAndIncrement();
+      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        continue;
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -65,12 +86,15 @@ public final class Processes implements AutoCloseable {
     return startWith(Map.of(), args);
   }
 
-  /** Like {@link #start}. Of the {@code TANDEM_*} variables, the process sees only those given. */
+  /** Like {@link #start}. The process inherits no {@code TANDEM_*} variable. */
   @CanIgnoreReturnValue
   public Running startWith(Map<String, String> environment, Object... args) {
     ProcessBuilder builder = builder(LAUNCHER, args);
     builder.environment().put("TANDEM_CLASSPATH", System.getProperty("java.class.path"));
     builder.environment().putAll(environment);
+    String words = builder.command().stream().skip(1).collect(Collectors.joining(" "));
+    String options = UNVERIFIED + (NEURAL.matcher(words).matches() ? " " + UNOPTIMISED : "");
+    builder.environment().merge("TANDEM_OPTS", options, (given, base) -> base + " " + given);
     return launch(builder);
   }
 

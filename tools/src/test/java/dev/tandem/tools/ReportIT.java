@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,6 +45,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("full")
   void eachPartysPageHoldsWhatThatPartyKnows() throws IOException {
     Running leader =
         pair(
@@ -86,6 +88,7 @@ class ReportIT {
 
   /** xgboost4j unpacks its library into the temporary folder. */
   @Test
+  @Tag("full")
   void tandemStandsInWhenXgboostCannotLoad() throws IOException {
     Running leader =
         pair(
@@ -103,6 +106,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("full")
   void withoutValidationRowsItSaysThatThereIsNoFairComparison() throws IOException {
     Running leader = pair(Map.of(), "--export-path", "--leader-only-trees=5");
     assertThat(leader.stdout()).contains("no fair comparison", "--validation-fraction");

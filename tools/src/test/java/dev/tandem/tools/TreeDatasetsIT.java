@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Two processes on public data sets, against {@code tree local} on the pooled table. The reference
  * figures are XGBoost 2.1.4's on the pooled table, with the same settings.
  */
+@Tag("full")
 class TreeDatasetsIT {
   private static final String DATASETS = System.getProperty("tandem.datasets", "");
   private static final List<String> SETTINGS =

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Whatever befalls a job over TLS, it ends with the predictions of an undisturbed one. For a longer
  * series of kills, give their number as {@code -Dtandem.kills=30}.
  */
+@Tag("full")
 class TreeDisturbancesIT {
   private static final int KILLS_PER_JOB = 6;
   private static final int PEER_TIMEOUT_SECONDS = 4;

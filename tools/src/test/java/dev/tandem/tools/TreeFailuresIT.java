@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,7 @@ class TreeFailuresIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"leader", "follower"})
+  @Tag("full")
   void aKilledPeerIsExit3(String victim) {
     Running follower = follower("--peer-timeout=3");
     Running leader = leader(ENDLESS, "--peer-timeout=3").awaitLog("tree 1/");
@@ -152,6 +154,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void aDiallerWithAnotherApplicationIdIsTurnedAwayAndTheListenerWaitsOn() throws IOException {
     Running leader = leader("--application-id=loans");
     assertThat(error(follower("--application-id=other"), 2)).contains("--application-id");
@@ -161,6 +164,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void keysFromKeygenLinkThePartiesAndAStrangersIsTurnedAway() throws IOException {
     for (String name : List.of("bank", "shop", "stranger")) {
       processes
@@ -187,6 +191,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void twoLeadersAreExit2AtBoth() throws IOException {
     Running first = leader();
     Running second =
@@ -221,6 +226,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void halvesOfDifferentModelsAreExit2AtBoth() throws IOException {
     train();
     Files.move(folder.resolve("out/follower.json"), folder.resolve("older.json"));
@@ -240,6 +246,7 @@ class TreeFailuresIT {
 
   @ParameterizedTest
   @CsvSource({"'',logistic", "Infinity,mse"})
+  @Tag("full")
   void aMissingOrInfiniteLabelIsNamedByItsLine(String label, String loss) throws IOException {
     replaceLine("leader.csv", 12, "person10,5," + label);
     assertThat(errorOfLeaderThatFollowerHearsOf("--loss-type", loss))
@@ -247,6 +254,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void anEmptyFileIsNamed() throws IOException {
     Files.writeString(folder.resolve("leader.csv"), "");
     assertThat(errorOfLeaderThatFollowerHearsOf()).contains("leader.csv", "empty");
@@ -270,6 +278,7 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void constantColumnsGiveThePrior() throws IOException {
     write("leader.csv", "example_id,age,label", ROWS, i -> "7," + (i % 4 == 0 ? 1 : 0));
     write("follower.csv", "example_id,spend,town,blank", ROWS, i -> "1,Ulm,");
@@ -280,6 +289,7 @@ class TreeFailuresIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"logistic", "mse"})
+  @Tag("full")
   void aSingleRowWorks(String loss) throws IOException {
     write("leader.csv", "example_id,age,label", 1, i -> "30,1");
     write("follower.csv", "example_id,spend", 1, i -> "5");
@@ -289,12 +299,14 @@ class TreeFailuresIT {
   }
 
   @Test
+  @Tag("full")
   void aLeaderWithLabelsOnlyLearnsFromTheFollower() throws IOException {
     write("leader.csv", "example_id,label", ROWS, i -> "" + i % 2);
     assertSeparatesTheClasses(trainAndScore());
   }
 
   @Test
+  @Tag("full")
   void moreBinsThanRowsWork() throws IOException {
     assertSeparatesTheClasses(trainAndScore("--max-bins", 5 * ROWS));
   }

@@ -19,10 +19,12 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Parties in JVMs of their own, each with a 256 MB heap. */
+@Tag("full")
 class ProcessesTest {
   private static final int BLOCK = 1 << 17;
   private static final int BLOCKS = (1 << 30) / BLOCK;
