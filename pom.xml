@@ -220,7 +220,6 @@
             <forkCount>2</forkCount>
             <systemPropertyVariables>
               <tandem.datasets>${tandem.datasets}</tandem.datasets>
-              <tandem.fork>${surefire.forkNumber}</tandem.fork>
               <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>

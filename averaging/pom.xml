@@ -15,5 +15,12 @@
       <groupId>dev.tandem</groupId>
       <artifactId>tandem-trainer</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tandem</groupId>
+      <artifactId>tandem-bridge</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import dev.tandem.bridge.Failure;
 import dev.tandem.bridge.FaultyProxy;
 import dev.tandem.bridge.Role;
 import dev.tandem.bridge.link.InMemoryBridges;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -47,7 +48,10 @@ public final class Both<L, F> {
                 BridgeSettings.builder(Role.LEADER).localAddress("127.0.0.1:" + port).build()),
         () ->
             Bridge.connect(
-                BridgeSettings.builder(Role.FOLLOWER).peerAddress(proxy.address()).build()));
+                BridgeSettings.builder(Role.FOLLOWER)
+                    .peerAddress(proxy.address())
+                    .connectTimeout(Duration.ofMinutes(1))
+                    .build()));
   }
 
   public static <L, F> Both<L, F> run(

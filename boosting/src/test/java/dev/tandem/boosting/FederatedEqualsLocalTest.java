@@ -8,7 +8,7 @@ import dev.tandem.boosting.model.Tree;
 import dev.tandem.boosting.route.PredictType;
 import dev.tandem.boosting.train.Trained;
 import dev.tandem.bridge.FaultyProxy;
-import dev.tandem.bridge.Parties;
+import dev.tandem.bridge.Ports;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -80,7 +80,7 @@ class FederatedEqualsLocalTest {
   @Tag("full")
   void throughAProxyThatCutsTheConnectionAHundredTimes() {
     Job job = new Job(Pair.random(new Random(4), 4000, 3, 4, 2, false), "max_iters: 14");
-    int port = Parties.freePort();
+    int port = Ports.free();
     try (FaultyProxy proxy = new FaultyProxy(port)) {
       proxy.inject(FaultyProxy.Fault.CUT, 100, 150_000, 5);
       assertEqual(job.federated(Both.through(proxy, port)).leader(), job.local());

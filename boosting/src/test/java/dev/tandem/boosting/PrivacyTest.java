@@ -7,7 +7,7 @@ import dev.tandem.boosting.model.LeaderModel;
 import dev.tandem.boosting.model.Rule;
 import dev.tandem.boosting.model.Tree;
 import dev.tandem.bridge.FaultyProxy;
-import dev.tandem.bridge.Parties;
+import dev.tandem.bridge.Ports;
 import dev.tandem.data.Column;
 import dev.tandem.data.Feature;
 import dev.tandem.data.LabelKind;
@@ -81,14 +81,14 @@ class PrivacyTest {
   void neitherTheTrafficNorTheFilesOfAPartyHoldThePeersSecrets() throws IOException {
     Job job = new Job(tables(1, 1234.567f, "shop"), "seed: " + SEED);
     job.folder = folder;
-    int port = Parties.freePort();
+    int port = Ports.free();
     try (FaultyProxy proxy = new FaultyProxy(port).record()) {
       var both = job.federated(Both.through(proxy, port));
+      LeaderModel model = both.leader().model();
       String atLeader = text(proxy.bytesToTarget()) + files("leader");
       String atFollower = text(proxy.bytesFromTarget()) + files("follower");
       assertThat(atFollower.length()).isGreaterThan(5 * 300 * WIDTH);
 
-      LeaderModel model = both.leader().model();
       List<Double> weights = new ArrayList<>(model.startScores());
       for (Tree tree : model.trees()) {
         for (Tree.Node node : tree.nodes()) {

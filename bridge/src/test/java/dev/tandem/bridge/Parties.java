@@ -3,10 +3,6 @@ package dev.tandem.bridge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,14 +23,6 @@ public final class Parties {
 
   public static BridgeSettings.Builder follower() {
     return BridgeSettings.builder(Role.FOLLOWER).connectTimeout(Duration.ofMinutes(1));
-  }
-
-  public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   public static String loopback(int port) {

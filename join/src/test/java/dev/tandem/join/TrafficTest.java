@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.FaultyProxy;
 import dev.tandem.bridge.Parties;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Role;
 import dev.tandem.bridge.compare.HashToCurve;
 import dev.tandem.data.Sha256;
@@ -55,7 +56,7 @@ class TrafficTest {
   }
 
   private static String record(Side leader, Side follower) {
-    int port = Parties.freePort();
+    int port = Ports.free();
     try (FaultyProxy proxy = new FaultyProxy(port).record()) {
       List<Bridge> bridges =
           Parties.connect(

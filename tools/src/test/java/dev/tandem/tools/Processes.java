@@ -1,11 +1,9 @@
 package dev.tandem.tools;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.tandem.bridge.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -36,15 +32,6 @@ public final class Processes implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final Path LAUNCHER = Path.of("src/main/dist/bin/tandem").toAbsolutePath();
 
-  /**
-   * Ports count up from a random start below the range that Linux hands out by itself, so that no
-   * other socket gets one before its process listens, or between two runs of that process. The two
-   * JVMs that run tests side by side have a range each.
-   */
-  private static final AtomicInteger nextPort =
-      new AtomicInteger(
-          10_000 + Integer.getInteger("tandem.fork", 0) % 2 * 10_000 + new Random().nextInt(8_000));
-
   /** Verifying classes takes a sixth of a short process. The tests of the archive leave it on. */
   private static final String UNVERIFIED =
       "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
@@ -62,22 +49,8 @@ public final class Processes implements AutoCloseable {
     this.folder = folder;
   }
 
-  /** Returns a loopback port that is free now and that no earlier call returned. */
-  public static int freePort() {
-    while (true) {
-      int port = nextPort.getAndIncrement();
-      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        return socket.getLocalPort();
-      } catch (BindException taken) {
-        continue;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-  }
-
   public static String freeAddress() {
-    return "127.0.0.1:" + freePort();
+    return "127.0.0.1:" + Ports.free();
   }
 
   /** Starts {@code tandem}. Each argument is taken as its string, and a list as its items. */

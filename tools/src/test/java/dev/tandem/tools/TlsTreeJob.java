@@ -2,6 +2,7 @@ package dev.tandem.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Role;
 import dev.tandem.bridge.tls.SelfSigned;
 import dev.tandem.tools.Processes.Running;
@@ -19,7 +20,7 @@ final class TlsTreeJob implements AutoCloseable {
   static final int TREES = 60;
   static final String ID = "loans";
 
-  final int port = Processes.freePort();
+  final int port = Ports.free();
   final String address = "127.0.0.1:" + port;
   private final Path folder;
   private final Processes processes;

@@ -8,6 +8,7 @@ import dev.tandem.averaging.job.Scaling;
 import dev.tandem.averaging.rounds.RoundRules;
 import dev.tandem.averaging.server.AverageServer.Outcome;
 import dev.tandem.bridge.BridgeSettings;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Role;
 import dev.tandem.data.DataBlock;
 import dev.tandem.data.DataSource;
@@ -16,8 +17,6 @@ import dev.tandem.data.Storage;
 import dev.tandem.trainer.models.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,9 +50,7 @@ final class Federation extends Handler implements AutoCloseable {
 
   Federation(Path folder) throws IOException {
     this.folder = folder;
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      address = "127.0.0.1:" + socket.getLocalPort();
-    }
+    address = "127.0.0.1:" + Ports.free();
     logger.addHandler(this);
     logger.setUseParentHandlers(false);
   }

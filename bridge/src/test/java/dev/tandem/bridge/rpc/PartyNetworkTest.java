@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
 import dev.tandem.bridge.LogLines;
-import dev.tandem.bridge.Parties;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.rpc.RpcException.Kind;
 import dev.tandem.bridge.tls.Credentials;
 import dev.tandem.bridge.tls.SelfSigned;
@@ -37,7 +37,7 @@ class PartyNetworkTest {
 
   @TempDir static Path keys;
 
-  private final Address address = new Address("127.0.0.1", Parties.freePort());
+  private final Address address = new Address("127.0.0.1", Ports.free());
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private final AtomicInteger echoes = new AtomicInteger();
   private final LogLines log = keep(new LogLines());

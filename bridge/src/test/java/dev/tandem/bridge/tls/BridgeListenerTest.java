@@ -4,7 +4,6 @@ import static dev.tandem.bridge.Parties.completeJob;
 import static dev.tandem.bridge.Parties.connecting;
 import static dev.tandem.bridge.Parties.failure;
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.inBackground;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
@@ -18,6 +17,7 @@ import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.FaultyProxy;
 import dev.tandem.bridge.FaultyProxy.Fault;
 import dev.tandem.bridge.LogLines;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.transport.BridgeListener;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BridgeListenerTest {
-  private final int port = freePort();
+  private final int port = Ports.free();
   private final LogLines log = new LogLines();
   private final BlockingQueue<Map.Entry<String, Bridge>> callers = new LinkedBlockingQueue<>();
   @TempDir Path folder;

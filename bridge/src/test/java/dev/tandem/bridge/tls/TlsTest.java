@@ -5,7 +5,6 @@ import static dev.tandem.bridge.Parties.connect;
 import static dev.tandem.bridge.Parties.connecting;
 import static dev.tandem.bridge.Parties.failure;
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
 import static dev.tandem.bridge.Parties.result;
@@ -20,6 +19,7 @@ import dev.tandem.bridge.BridgeException.Kind;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.FaultyProxy;
 import dev.tandem.bridge.LogLines;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.link.Limits;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TlsTest {
   @TempDir Path folder;
-  private final int port = freePort();
+  private final int port = Ports.free();
   private final String address = loopback(port);
   private final LogLines log = new LogLines();
   private SelfSigned bank;

@@ -5,7 +5,6 @@ import static dev.tandem.bridge.Parties.connect;
 import static dev.tandem.bridge.Parties.connecting;
 import static dev.tandem.bridge.Parties.failure;
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
 import static dev.tandem.bridge.Parties.result;
@@ -16,6 +15,7 @@ import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.BridgeException.Kind;
 import dev.tandem.bridge.BridgeSettings;
+import dev.tandem.bridge.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -25,8 +25,8 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class ConnectTest {
-  private final String here = loopback(freePort());
-  private final String there = loopback(freePort());
+  private final String here = loopback(Ports.free());
+  private final String there = loopback(Ports.free());
 
   @Test
   void theDiallerMayStartFirstAndBeTheLeader() throws InterruptedException {
@@ -51,7 +51,7 @@ class ConnectTest {
   void oneOpenPortIsEnoughWhenBothHaveBothFlags() {
     completeJob(
         connect(
-            leader().localAddress(here).peerAddress(loopback(freePort())),
+            leader().localAddress(here).peerAddress(loopback(Ports.free())),
             follower().localAddress(there).peerAddress(here)),
         3);
   }

@@ -3,7 +3,6 @@ package dev.tandem.bridge.transport;
 import static dev.tandem.bridge.Parties.completeJob;
 import static dev.tandem.bridge.Parties.connect;
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.inBackground;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
@@ -16,6 +15,7 @@ import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.FaultyProxy;
 import dev.tandem.bridge.FaultyProxy.Fault;
 import dev.tandem.bridge.LogLines;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Tensor;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class FaultsTest {
-  private final int port = freePort();
+  private final int port = Ports.free();
   private final FaultyProxy proxy = new FaultyProxy(port);
   private final LogLines log = new LogLines();
 

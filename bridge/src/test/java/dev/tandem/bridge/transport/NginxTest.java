@@ -5,7 +5,6 @@ import static dev.tandem.bridge.Parties.connect;
 import static dev.tandem.bridge.Parties.connecting;
 import static dev.tandem.bridge.Parties.failure;
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.inBackground;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
@@ -17,6 +16,7 @@ import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException.Kind;
 import dev.tandem.bridge.BridgeSettings;
 import dev.tandem.bridge.LogLines;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Tensor;
 import dev.tandem.bridge.tls.SelfSigned;
 import java.io.IOException;
@@ -39,8 +39,8 @@ class NginxTest {
   private static final Path STREAM_MODULE = Path.of("/usr/lib/nginx/modules/ngx_stream_module.so");
 
   @TempDir Path folder;
-  private final String front = loopback(freePort());
-  private final String back = loopback(freePort());
+  private final String front = loopback(Ports.free());
+  private final String back = loopback(Ports.free());
   private final LogLines log = new LogLines();
   private final Tensor large = Tensor.of(new Random(1).ints(1 << 20).toArray());
   private SelfSigned bank;

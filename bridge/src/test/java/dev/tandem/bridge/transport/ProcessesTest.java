@@ -1,12 +1,12 @@
 package dev.tandem.bridge.transport;
 
 import static dev.tandem.bridge.Parties.follower;
-import static dev.tandem.bridge.Parties.freePort;
 import static dev.tandem.bridge.Parties.leader;
 import static dev.tandem.bridge.Parties.loopback;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tandem.bridge.Bridge;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.Tensor;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,7 @@ class ProcessesTest {
   private static final int BLOCKS = (1 << 30) / BLOCK;
 
   @TempDir Path folder;
-  private final String address = loopback(freePort());
+  private final String address = loopback(Ports.free());
   private final List<Process> processes = new ArrayList<>();
 
   @AfterEach

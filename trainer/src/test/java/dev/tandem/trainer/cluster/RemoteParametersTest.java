@@ -3,6 +3,7 @@ package dev.tandem.trainer.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.rpc.PartyNetwork;
 import dev.tandem.bridge.rpc.RpcException;
 import dev.tandem.bridge.transport.Address;
@@ -12,8 +13,6 @@ import dev.tandem.trainer.parameters.Optimizer;
 import dev.tandem.trainer.parameters.Parameters;
 import dev.tandem.trainer.parameters.Values;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,10 +41,7 @@ class RemoteParametersTest extends ParametersContract {
   @BeforeEach
   void startServers() throws IOException {
     for (int i = 0; i < 5; i++) {
-      Address address;
-      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        address = new Address("127.0.0.1", free.getLocalPort());
-      }
+      Address address = new Address("127.0.0.1", Ports.free());
       addresses.add(address);
       servers.add(new ParameterServer(address, storage));
       keep(network.listen("the address", address, servers.get(i).service()));

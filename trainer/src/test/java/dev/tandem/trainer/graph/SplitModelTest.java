@@ -10,6 +10,7 @@ import com.google.protobuf.ByteString;
 import dev.tandem.bridge.Bridge;
 import dev.tandem.bridge.BridgeException;
 import dev.tandem.bridge.Parties;
+import dev.tandem.bridge.Ports;
 import dev.tandem.bridge.link.InMemoryBridges;
 import dev.tandem.data.InputException;
 import dev.tandem.data.NotFiniteException;
@@ -109,7 +110,7 @@ class SplitModelTest {
           model.predict(model.tf().math.sub(x, y));
           model.minimize(x);
         };
-    String address = Parties.loopback(Parties.freePort());
+    String address = Parties.loopback(Ports.free());
     List<Bridge> bridges =
         Parties.connect(
             Parties.leader().localAddress(address), Parties.follower().peerAddress(address));
