@@ -18,6 +18,12 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <!-- What the manual links to. -->
+        <include>deploy/k8s/chart/**</include>
+        <include>deploy/k8s/examples/*.yaml</include>
+        <include>examples/pom.xml</include>
+        <include>examples/src/**</include>
+        <include>proto/src/main/protobuf/**</include>
       </includes>
     </fileSet>
   </fileSets>

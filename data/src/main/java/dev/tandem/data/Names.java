@@ -77,7 +77,8 @@ public final class Names {
     return suggestion;
   }
 
-  private static int editDistance(String a, String b) {
+  /** How many characters must be added, dropped or replaced to turn one name into the other. */
+  public static int editDistance(String a, String b) {
     int[] row = IntStream.rangeClosed(0, b.length()).toArray();
     for (int i = 1; i <= a.length(); i++) {
       int diagonal = row[0];
