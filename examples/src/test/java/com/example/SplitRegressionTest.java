@@ -15,7 +15,7 @@ class SplitRegressionTest {
   @Timeout(120)
   void eachPartyFindsItsOwnWeight() throws Exception {
     String address;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       address = "127.0.0.1:" + free.getLocalPort();
     }
     BridgeSettings leader = BridgeSettings.builder(Role.LEADER).localAddress(address).build();

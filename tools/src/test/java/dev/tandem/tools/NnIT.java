@@ -124,11 +124,17 @@ class NnIT {
             "--batch-size=50",
             "--learning-rate=0.02");
     trained.assertExit(0);
+    Files.writeString(folder.resolve("leader.yaml"), "verbosity: 1\n");
+    Files.writeString(folder.resolve("follower.yaml"), "epoch-num: 7\nlearning-rate: 0.5\n");
     NnPair.start(
             processes,
             environment,
             List.of(
-                DATA, "--mode=test", "--load-model-path=model-ROLE", "--output-path=scores-ROLE"),
+                DATA,
+                "--config=ROLE.yaml",
+                "--mode=test",
+                "--load-model-path=model-ROLE",
+                "--output-path=scores-ROLE"),
             "--keep-fields=loan",
             "--send-scores-to-follower",
             "--metrics-path=test.json")

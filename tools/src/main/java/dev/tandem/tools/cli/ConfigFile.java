@@ -104,7 +104,10 @@ final class ConfigFile {
 
   private static List<String> values(Node node, String origin) {
     if (node instanceof SequenceNode list) {
-      return list.getValue().stream().map(item -> text(item, origin)).toList();
+      // As on the command line, an empty list is an empty value, and not an absent one.
+      return list.getValue().isEmpty()
+          ? List.of("")
+          : list.getValue().stream().map(item -> text(item, origin)).toList();
     }
     return isBlank(node) ? List.of() : List.of(text(node, origin));
   }

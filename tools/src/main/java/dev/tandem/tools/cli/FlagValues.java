@@ -12,12 +12,21 @@ final class FlagValues {
   private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
   private static final Set<String> MAY_BE_EMPTY = Set.of("--file-ext", "--file-wildcard");
 
+  /** Their default is not the empty list, so an empty one cannot count as unset. */
+  private static final Set<String> LAYERS = Set.of("--bottom-layers", "--top-layers");
+
   private FlagValues() {}
 
   /** A setting's values, spelled as picocli takes them. */
   static List<String> of(Flag flag, Setting setting) {
     if (flag.spec().isMultiValue()) {
-      return setting.values().stream().filter(value -> !value.isEmpty()).toList();
+      List<String> items = setting.values().stream().filter(value -> !value.isEmpty()).toList();
+      if (items.isEmpty() && LAYERS.contains(flag.name())) {
+        throw new UsageException(
+            setting.origin()
+                + " is empty.\nGive the layers' widths, or --top-layers none for no top layers.");
+      }
+      return items;
     }
     if (setting.values().size() > 1) {
       throw new UsageException(setting.origin() + ": this takes one value, not a list.");

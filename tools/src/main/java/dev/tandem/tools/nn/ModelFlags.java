@@ -14,6 +14,15 @@ import picocli.CommandLine.Option;
 /** The flags that say what network is trained, and how. {@code Settings} checks their values. */
 @FlagGroup("Network flags")
 public final class ModelFlags {
+  static final List<String> TRAINING_ONLY =
+      List.of(
+          "--dropout",
+          "--optimizer",
+          "--learning-rate",
+          "--l1-regularization",
+          "--l2-regularization",
+          "--clip-norm");
+
   @Option(
       names = "--model",
       paramLabel = "mlp|wide-deep",

@@ -90,14 +90,7 @@ public final class NnCommand implements Runnable {
           "--export-model",
           "--start-date",
           "--end-date");
-      typed.ignore(
-          TypedFlags.SCORING,
-          "--dropout",
-          "--optimizer",
-          "--learning-rate",
-          "--l1-regularization",
-          "--l2-regularization",
-          "--clip-norm");
+      typed.ignore(TypedFlags.SCORING, ModelFlags.TRAINING_ONLY.toArray(String[]::new));
     }
     if (party == PartyRole.LOCAL) {
       typed.ignore(

@@ -65,8 +65,13 @@ final class Request {
     this.threads = threads;
     dates = DateRange.of(run.startDate, run.endDate);
     given.putAll(model.given());
-    given.putAll(run.given());
-    ModelFlags.put(given, "--validation-fraction", job.validationFraction);
+    if (job.trains()) {
+      given.putAll(run.given());
+      ModelFlags.put(given, "--validation-fraction", job.validationFraction);
+    } else {
+      // A config file may serve training too, and the peer's need not have the same keys.
+      ModelFlags.TRAINING_ONLY.forEach(given::remove);
+    }
     loaded = load();
     settings = settle();
     modelClass = model.modelClass().isEmpty() ? stored().getModelClass() : model.modelClass();

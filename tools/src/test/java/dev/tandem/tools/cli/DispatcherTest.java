@@ -188,6 +188,15 @@ class DispatcherTest {
   }
 
   @Test
+  void refusesEmptyLayersRatherThanTakingTheDefault() throws IOException {
+    for (List<String> args :
+        List.of(List.of("--top-layers="), List.of("--config", config("top-layers: []\n")))) {
+      assertThatThrownBy(() -> new FlagParser("nn", new Network()).parse(args, Map.of(), Set::of))
+          .hasMessageContainingAll("is empty", "--top-layers none");
+    }
+  }
+
+  @Test
   void ignoresAnotherCommandsKeyButNotAnUnknownOne() throws IOException {
     assertThat(run("train", "--config", config("block-size: x\nmax-depth:\n")).ran).isTrue();
     assertRefused("train", "--config", config("goss: no\nmax-dept: 3\n"))
