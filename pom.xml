@@ -37,6 +37,7 @@
     <!-- TensorFlow's native library is bundled for one platform: this machine's, unless given. -->
     <tensorflow.platform>linux-x86_64</tensorflow.platform>
     <slf4j.version>2.0.20</slf4j.version>
+    <formatter.version>1.28.0</formatter.version>
     <protobuf.version>4.36.2</protobuf.version>
     <!-- Folder of public data sets. Tests that need one are skipped while this is empty. -->
     <tandem.datasets/>
@@ -231,7 +232,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -247,6 +248,16 @@
       <properties>
         <tandem.skipped/>
         <tandem.full>true</tandem.full>
+      </properties>
+    </profile>
+    <!-- No release of the formatter runs on both Java 17 and Java 25. -->
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
       </properties>
     </profile>
     <profile>
