@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class FederatedEqualsLocalTest {
   static IntStream seeds() {
-    return IntStream.range(0, Boolean.getBoolean("tandem.full") ? 60 : 30);
+    return IntStream.range(0, Boolean.getBoolean("tandem.full") ? 60 : 15);
   }
 
   @ParameterizedTest

@@ -222,14 +222,15 @@ class ScoringTest {
     train(0, 3);
     write("a.csv", 0, 20);
     write("b.csv", 20, 30);
+    int seeds = Boolean.getBoolean("tandem.full") ? 400 : 160;
     int refused = 0;
-    for (int seed = 0; seed < 400; seed++) {
+    for (int seed = 0; seed < seeds; seed++) {
       PredictType type = seed % 2 == 0 ? PredictType.ITERATION : PredictType.VECTORIZATION;
       terms = new LeaderScoring.Terms(type, seed % 5 > 0, true);
       noData = seed % 3 == 0;
       Both.Link link = BadPeerTest.damaging(new Random(seed * 7919L), 12);
       refused += BadPeerTest.assertEndsCleanly(score(link), seed) ? 1 : 0;
     }
-    assertThat(refused).isGreaterThan(150);
+    assertThat(refused).isGreaterThan(seeds * 3 / 8);
   }
 }

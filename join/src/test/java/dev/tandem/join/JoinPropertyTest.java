@@ -25,7 +25,7 @@ class JoinPropertyTest {
   private static final FileType[] TYPES = FileType.values();
 
   static IntStream seeds() {
-    return IntStream.range(0, 24);
+    return IntStream.range(0, Boolean.getBoolean("tandem.full") ? 24 : 8);
   }
 
   @ParameterizedTest

@@ -37,6 +37,7 @@ class JoinIT {
   }
 
   @Test
+  @Tag("full")
   void treesTrainOnTheJoinedBlocksAndALocalModelScoresTheRest() throws IOException {
     write("leader.csv", "mail,age,label", 0, 120, i -> "P" + i + "," + i / 2 + "," + i % 2);
     // Only the decimals tell the label.

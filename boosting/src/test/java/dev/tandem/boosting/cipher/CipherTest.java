@@ -35,8 +35,8 @@ class CipherTest {
       KEYS.add(Named.of("OU, " + name, OkamotoUchiyamaKey.generate(OU, multiplier)));
       KEYS.add(Named.of("Paillier, " + name, PaillierKey.generate(PAILLIER, multiplier)));
     }
-    KEYS.add(Named.of("OU-3072", new CipherSpec(Scheme.OU, 3072).generateKey()));
     if (Boolean.getBoolean("tandem.full")) {
+      KEYS.add(Named.of("OU-3072", new CipherSpec(Scheme.OU, 3072).generateKey()));
       KEYS.add(Named.of("OU-4096", new CipherSpec(Scheme.OU, 4096).generateKey()));
       KEYS.add(Named.of("Paillier-2304", new CipherSpec(Scheme.PAILLIER, 2304).generateKey()));
     }
